@@ -1,0 +1,55 @@
+// swift-tools-version: 6.0
+import Foundation
+import PackageDescription
+
+/// The catalog: one entry for each lesson, with the modules that it and its exercise import.
+let catalog: [Unit] = [
+]
+
+let machinery: [Target] = [
+  .target(name: "AsyncOperations", exclude: page(of: "Sources/AsyncOperations"))
+]
+
+let tests: [Target] = [
+]
+
+let package: Package = Package(
+  name: "AsyncOperations",
+  platforms: [.macOS(.v13), .iOS(.v16)],
+  products: [.library(name: "AsyncOperations", targets: ["AsyncOperations"])],
+  // A students' handout has the checks, but not the tests of the course's own machinery.
+  targets: machinery + catalog.flatMap(\.targets) + tests.filter { exists("Tests/\($0.name)") },
+  swiftLanguageModes: [.v6]
+)
+
+/// A lesson, its exercise and the exercise's checks.
+struct Unit {
+  let targets: [Target]
+
+  init(
+    _ id: String, lesson: [Target.Dependency] = [], exercise: [Target.Dependency] = [],
+    checks: [Target.Dependency] = []
+  ) {
+    let answers: String = "\(Context.environment["COURSE_EXERCISES"] ?? "Exercises")/Exercise\(id)"
+    targets = [
+      .executableTarget(
+        name: "Lesson\(id)", dependencies: ["LessonKit"] + lesson, path: "Lessons/Lesson\(id)",
+        exclude: page(of: "Lessons/Lesson\(id)")),
+      .target(
+        name: "Exercise\(id)", dependencies: exercise, path: answers, exclude: page(of: answers)),
+      .testTarget(
+        name: "Exercise\(id)Checks",
+        dependencies: ["CheckKit", .target(name: "Exercise\(id)")] + exercise + checks),
+    ]
+  }
+}
+
+/// What stands beside a target's code to be read, not compiled.
+func page(of folder: String) -> [String] {
+  ["README.md", "Pictures", "Hints.md", "Mistakes.md", "Alternatives"]
+    .filter { exists("\(folder)/\($0)") }
+}
+
+func exists(_ path: String) -> Bool {
+  FileManager.default.fileExists(atPath: "\(Context.packageDirectory)/\(path)")
+}
