@@ -4,14 +4,23 @@ import PackageDescription
 
 /// The catalog: one entry for each lesson, with the modules that it and its exercise import.
 let catalog: [Unit] = [
+  Unit("01"),
+  Unit("02"),
+  Unit("03"),
+  Unit("04", lesson: ["AsyncOperations"], exercise: ["AsyncOperations"]),
+  Unit(
+    "05", lesson: ["AsyncOperations", "PictureKit"], exercise: ["AsyncOperations"],
+    checks: ["PictureKit"]),
 ]
 
 let machinery: [Target] = [
-  .target(name: "AsyncOperations", exclude: page(of: "Sources/AsyncOperations"))
+  .target(name: "AsyncOperations", exclude: page(of: "Sources/AsyncOperations")),
+  .target(name: "LessonKit"),
+  .target(name: "PictureKit"),
+  .target(name: "CheckKit", dependencies: ["LessonKit"]),
 ]
 
-let tests: [Target] = [
-]
+let tests: [Target] = []
 
 let package: Package = Package(
   name: "AsyncOperations",

@@ -1,0 +1,26 @@
+import Foundation
+
+/// A callback API: it returns at once, and calls back later on another thread.
+typealias Service<Reply> = @Sendable (_ callback: @escaping @Sendable (Reply) -> Void) -> Void
+
+func job(
+  _ number: Int, later: @escaping Service<Void>, print: @escaping @Sendable (String) -> Void
+) -> Operation {
+  BlockOperation {
+    print("sync \(number)")
+    later { print("async \(number)") }
+  }
+}
+
+final class NaiveLookup: Operation, @unchecked Sendable {
+  private let directory: Service<String>
+  private(set) var phoneNumber: String?
+
+  init(directory: @escaping Service<String>) {
+    self.directory = directory
+  }
+
+  override func main() {
+    directory { reply in self.phoneNumber = reply }
+  }
+}

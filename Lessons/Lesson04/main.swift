@@ -1,0 +1,3 @@
+import LessonKit
+
+Lesson("04", "AsyncSumOperation").run(.plain, .sums, .forgetful, .hasty)

@@ -1,0 +1,83 @@
+import Foundation
+import LessonKit
+
+#if canImport(FoundationNetworking)
+  import FoundationNetworking
+#endif
+
+/// Some downloads on one queue, recorded on the stage and reported as they go.
+final class Batch: Sendable {
+  let folder: URL
+  let downloads: [Download]
+  private let stage: Stage
+  private let tasks: Locked<[String: URLSessionTask]> = Locked([:])
+  /// How many quarters of each download have been reported.
+  private let reported: Locked<[String: Int]> = Locked([:])
+
+  /// - Parameter addresses: Each with the name of its lane and of its file.
+  init(
+    _ kind: Download.Type, _ addresses: [(name: String, url: URL)], width: Int, on stage: Stage
+  ) throws {
+    self.stage = stage
+    folder = try stage.makeOutputFolder("Lesson05")
+    let configuration = URLSessionConfiguration.ephemeral
+    configuration.timeoutIntervalForRequest = 30
+    let session = URLSession(configuration: configuration)
+    downloads = addresses.map { [folder, tasks] name, url in
+      let lane = stage.lane(name)
+      let download = kind.init(url, to: folder.appendingPathComponent(name), session: session) {
+        task in
+        lane.begin()
+        tasks.update { $0[name] = task }
+      }
+      download.onFinish { [unowned download] in Self.report(download, in: lane, on: stage) }
+      return lane.watch(download)
+    }
+    stage.queue(width: width).addOperations(downloads, waitUntilFinished: false)
+  }
+
+  /// Prints progress, and returns whether no request is left in flight or about to be made.
+  func poll() -> Bool {
+    let tasks = tasks.value
+    for (name, task) in tasks where task.state == .running && task.countOfBytesExpectedToReceive > 0
+    {
+      let quarters = Int(4 * task.countOfBytesReceived / task.countOfBytesExpectedToReceive)
+      guard (1...3).contains(quarters), quarters > reported.value[name] ?? 0 else { continue }
+      reported.update { $0[name] = quarters }
+      stage.print("\(name): \(quarters * 25)%")
+    }
+    guard tasks.values.allSatisfy({ $0.state == .completed }), !tasks.isEmpty else { return false }
+    stage.settle()
+    return self.tasks.value.count == tasks.count
+  }
+
+  /// Marks the requests that ended without their operation saying so.
+  func recordSilentFailures() {
+    for download in downloads where download.isExecuting {
+      stage.lane(download.file.lastPathComponent).record(.failure)
+    }
+  }
+
+  private static func report(_ download: Download, in lane: Lane, on stage: Stage) {
+    switch download.result {
+    case .success(let size):
+      lane.record(.result)
+      stage.print("\(lane.name): saved \(size) bytes")
+    case .failure(let error):
+      lane.record(.failure)
+      stage.print("\(lane.name): failed, \(reason(error))")
+    case nil:
+      break
+    }
+  }
+
+  private static func reason(_ error: any Error) -> String {
+    switch (error as? URLError)?.code {
+    case .cancelled: "it was cancelled"
+    case .timedOut: "the server said nothing for 30 seconds"
+    case .cannotFindHost: "there is no host of that name"
+    case .cannotConnectToHost: "nothing accepted the connection"
+    default: error.localizedDescription
+    }
+  }
+}

@@ -1,0 +1,29 @@
+import Foundation
+
+final class ForecastOperation: Operation, @unchecked Sendable {
+  typealias Service =
+    @Sendable (_ city: String, _ reply: @escaping @Sendable (Result<Int, any Error>) -> Void) ->
+    Void
+
+  private let city: String
+  private let service: Service
+  private let show: @Sendable (Int?) -> Void
+
+  init(city: String, service: @escaping Service, show: @escaping @Sendable (Int?) -> Void) {
+    self.city = city
+    self.service = service
+    self.show = show
+  }
+
+  override func main() {
+    // A semaphore counts, so a reply that comes before the wait is not lost.
+    let shown = DispatchSemaphore(value: 0)
+    service(city) { reply in
+      // Success and failure share one path, so neither can forget to signal.
+      self.show(try? reply.get())
+      // Last, because the queue may move on the moment that this is called.
+      shown.signal()
+    }
+    shown.wait()
+  }
+}

@@ -1,0 +1,32 @@
+import Foundation
+
+/// Already safe between threads, with the keys as raw values and no `isReady` of its own.
+class StatefulOperation: Operation, @unchecked Sendable {
+  enum State: String {
+    case ready = "isReady"
+    case executing = "isExecuting"
+    case finished = "isFinished"
+  }
+
+  private let lock: NSLock = NSLock()
+  private var stored: State = .ready
+
+  var state: State {
+    get { lock.withLock { stored } }
+    set {
+      let keys = [state.rawValue, newValue.rawValue]
+      for key in keys { willChangeValue(forKey: key) }
+      lock.withLock { stored = newValue }
+      for key in keys { didChangeValue(forKey: key) }
+    }
+  }
+
+  override var isExecuting: Bool { state == .executing }
+  override var isFinished: Bool { state == .finished }
+  override var isAsynchronous: Bool { true }
+
+  override func start() {
+    state = isCancelled ? .finished : .executing
+    if isExecuting { main() }
+  }
+}

@@ -1,0 +1,91 @@
+import Foundation
+
+/// What every base class must do on a real queue, however its subclasses finish.
+public struct BaseClass<Subject: Operation>: Sendable {
+  private let make: @Sendable (_ main: @escaping @Sendable (Subject) -> Void) -> Subject
+  private let finish: @Sendable (Subject) -> Void
+
+  /// - Parameter make: Makes an instance of a subclass whose `main()` calls the closure.
+  public init(
+    make: @escaping @Sendable (_ main: @escaping @Sendable (Subject) -> Void) -> Subject,
+    finish: @escaping @Sendable (Subject) -> Void
+  ) {
+    self.make = make
+    self.finish = finish
+  }
+
+  /// An operation whose work has begun, on a queue of width 1, and the operation behind it.
+  public func running() throws -> (operation: Subject, next: Follower) {
+    let (runs, next) = (Locked(0), Follower())
+    let operation = make { _ in runs.update { $0 += 1 } }
+    serialQueue(operation, next)
+    try eventually(Self.neverRan) { runs.value > 0 }
+    try settle()
+    try expect(runs.value, equals: 1, "The number of calls of main()")
+    try expect(
+      !next.hasRun && !operation.isFinished,
+      """
+      Ran a subclass whose work goes on after main() returns. It should have kept its place on \
+      the queue, but it finished with main().
+      """)
+    return (operation, next)
+  }
+
+  public func holdsItsQueueUntilFinished() throws {
+    let (operation, next) = try running()
+    try expect(operation.isExecuting, equals: true, "While the work ran, isExecuting")
+    returning("Ended the work, and the call never returned. \(Self.deadlock)") { finish(operation) }
+    try eventually("Ended the work, but isFinished stayed false.") { operation.isFinished }
+    try eventually(
+      """
+      Ended the work after main() had returned. isFinished became true, but the queue was never \
+      told, so the next operation never ran.
+      """
+    ) { next.hasRun }
+    try expect(operation.isExecuting, equals: false, "After the work ended, isExecuting")
+  }
+
+  public func isExecutingBeforeMain() throws {
+    let wasExecuting = Locked<Bool?>(nil)
+    let operation = make { [finish] in
+      wasExecuting.value = $0.isExecuting
+      finish($0)
+    }
+    serialQueue(operation)
+    try eventually(Self.neverRan) { wasExecuting.value != nil }
+    try settle()
+    try eventually(
+      """
+      Ran a subclass whose work ends inside main(). It should have stayed finished, but after \
+      start() had returned, isFinished was false.
+      """
+    ) { wasExecuting.value == false || operation.isFinished }
+    try expect(wasExecuting.value, equals: true, "When main() was called, isExecuting")
+  }
+
+  public func waitsForDependencies() throws {
+    let (hasRun, dependency) = (Locked(false), Follower())
+    let operation = make { [finish] in
+      hasRun.value = true
+      finish($0)
+    }
+    operation.addDependency(dependency)
+    keepForEver(operation)
+    serialQueue(operation)
+    try settle()
+    try expect(
+      !hasRun.value,
+      "Gave it a dependency that had not run. It should have waited, but main() was called.")
+    serialQueue(dependency)
+    try eventually("Let its dependency finish, but main() was never called.") { hasRun.value }
+    try eventually("Its work ended, but isFinished stayed false.") { operation.isFinished }
+  }
+
+  private static var deadlock: String {
+    "A notification makes the queue read isExecuting and isFinished. Is a lock still held then?"
+  }
+
+  private static var neverRan: String {
+    "Put a subclass on a queue, but its main() was never called, or start() got stuck before it."
+  }
+}

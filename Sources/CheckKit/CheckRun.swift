@@ -1,0 +1,107 @@
+import Foundation
+import LessonKit
+
+struct Verdict: Encodable, Sendable {
+  enum Status: String, Encodable {
+    case passed, failed, timedOut
+  }
+
+  var status: Status
+  var message: String = ""
+  var notes: [String] = []
+}
+
+/// One check in progress, on three threads.
+///
+/// The body has a thread of its own, so that it can be abandoned. A watchdog decides when to
+/// abandon it. The main thread serves the main queue, which a right answer is free to use.
+final class CheckRun: Sendable {
+  /// What the body is waiting for, in the words to use if it never happens.
+  struct Step: Equatable {
+    var number: Int = 0
+    var complaint: String = unexplainedHang
+  }
+
+  static let unexplainedHang: String =
+    "A call into your code never returned. Is it waiting for a lock that it already holds?"
+  private static let threadKey: String = "CheckKit.CheckRun"
+
+  let step: Locked<Step> = Locked(Step())
+  let notes: Locked<[String]> = Locked([])
+  let cleanUps: Locked<[@Sendable () -> Void]> = Locked([])
+  let watchdogID: Locked<UInt64> = Locked(0)
+  private let verdict: Locked<Verdict?> = Locked(nil)
+  private let decided: DispatchSemaphore = DispatchSemaphore(value: 0)
+
+  /// The run whose body is on this thread.
+  static var current: CheckRun? { Thread.current.threadDictionary[threadKey] as? CheckRun }
+
+  var isOver: Bool { verdict.value != nil }
+
+  /// - Parameter onVerdict: Called before any gate that the body left shut is opened.
+  static func perform(
+    _ body: @escaping @Sendable () throws -> Void, onVerdict: (Verdict) -> Void = { _ in }
+  ) -> Verdict {
+    let run = CheckRun()
+    let result = Locked<Verdict?>(nil)
+    let mainThreadIsFree = DispatchSemaphore(value: 0)
+    Thread.detachNewThread { run.execute(body) }
+    Thread.detachNewThread {
+      let verdict = run.awaitVerdict()
+      result.value = verdict
+      DispatchQueue.main.async {}
+      run.exitIfStuck(mainThreadIsFree, verdict: verdict)
+    }
+    while true {
+      if let verdict = result.value {
+        mainThreadIsFree.signal()
+        onVerdict(verdict)
+        for cleanUp in run.cleanUps.value { cleanUp() }
+        return verdict
+      }
+      _ = RunLoop.current.run(mode: .default, before: Date(timeIntervalSinceNow: 0.25))
+    }
+  }
+
+  func begin(_ complaint: String) {
+    step.update { $0 = Step(number: $0.number + 1, complaint: complaint) }
+  }
+
+  private func execute(_ body: () throws -> Void) {
+    Thread.current.threadDictionary[Self.threadKey] = self
+    do {
+      try body()
+      // A crash that is already on its way must count every time, not only when it is quick.
+      try settle()
+      decide(Verdict(status: .passed))
+    } catch let failure as CheckFailure {
+      decide(Verdict(status: .failed, message: failure.message))
+    } catch {
+      decide(Verdict(status: .failed, message: "An unexpected error was thrown: \(error)"))
+    }
+  }
+
+  private func decide(_ new: Verdict) {
+    verdict.update { $0 = $0 ?? new }
+    decided.signal()
+  }
+
+  private func awaitVerdict() -> Verdict {
+    watchdogID.value = Threads.current
+    if let hang = Watchdog.watch(until: decided, progress: { step.value.number }) {
+      decide(Verdict(status: .timedOut, message: "\(step.value.complaint) \(hang.explanation)"))
+    }
+    var result = verdict.value ?? Verdict(status: .timedOut)
+    result.notes = notes.value
+    return result
+  }
+
+  /// XCTest can't go on without the main thread, so an answer that keeps it ends the process.
+  private func exitIfStuck(_ mainThreadIsFree: DispatchSemaphore, verdict: Verdict) {
+    guard Watchdog.watch(until: mainThreadIsFree, progress: { 0 }) != nil else { return }
+    let message = "Your code has blocked the main thread. \(verdict.message)"
+    ReportChannel.current?.sendAndExit(Verdict(status: .timedOut, message: message))
+    FileHandle.standardError.write(Data("\n✗ \(message)\n".utf8))
+    _exit(1)
+  }
+}

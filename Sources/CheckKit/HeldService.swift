@@ -1,0 +1,33 @@
+/// Stands in for a callback API. It keeps every reply until the check gives it.
+public final class HeldService<Request: Sendable, Reply: Sendable>: Sendable {
+  private typealias Call = (request: Request, callback: @Sendable (Reply) -> Void)
+
+  private let name: String
+  private let calls: Locked<[Call]> = Locked([])
+
+  /// - Parameter name: What the exercise calls this service, as in "the adder".
+  public init(_ name: String) {
+    self.name = name
+  }
+
+  public var requests: [Request] { calls.value.map(\.request) }
+
+  /// Hand this to the answer.
+  public func call(_ request: Request, callback: @escaping @Sendable (Reply) -> Void) {
+    calls.update { $0.append((request, callback)) }
+  }
+
+  /// Waits for the answer to have made `count` calls, and to have done all it does next.
+  public func awaitCalls(_ count: Int = 1, else complaint: String? = nil) throws {
+    try eventually(complaint ?? "Started the operation, but it never called \(name).") {
+      requests.count >= count
+    }
+    try settle()
+  }
+
+  /// Replies to a call, counted from 0, on the check's thread.
+  public func reply(_ value: Reply, to index: Int = 0) {
+    let callback = calls.value[index].callback
+    returning("Gave \(name)'s reply, but your callback never returned.") { callback(value) }
+  }
+}

@@ -1,0 +1,56 @@
+import Foundation
+// Checks use its `Locked` and `keepForEver` as well.
+@_exported import LessonKit
+
+/// A queue of width 1, with a thread of its own, that has been given `operations` in order.
+@discardableResult
+public func serialQueue(_ operations: Operation..., suspended: Bool = false) -> OperationQueue {
+  let queue = OperationQueue.withOwnThread()
+  queue.isSuspended = true
+  queue.addOperations(operations, waitUntilFinished: false)
+  queue.isSuspended = suspended
+  return queue
+}
+
+/// Starts `body` on a thread of its own. The result turns true when it has returned.
+@discardableResult
+public func inBackground(_ body: @escaping @Sendable () -> Void) -> Locked<Bool> {
+  let hasReturned = Locked(false)
+  Thread.detachNewThread {
+    body()
+    hasReturned.value = true
+  }
+  return hasReturned
+}
+
+/// An operation that only remembers that it ran: put it behind another to see when the queue
+/// moves on.
+public final class Follower: Operation, @unchecked Sendable {
+  private let ran: Locked<Bool> = Locked(false)
+
+  public var hasRun: Bool { ran.value }
+
+  public override func main() {
+    ran.value = true
+  }
+}
+
+/// What `look` saw at the very moment when an operation announced that it had finished.
+///
+/// A dependent would see the same only if it won a race. This looks from inside the notification.
+public final class FinishProbe<Seen: Sendable>: Sendable {
+  private let seen: Locked<Seen?> = Locked(nil)
+
+  public init(_ operation: Operation, look: @escaping @Sendable () -> Seen) {
+    operation.observeFinish { [seen] in
+      let now = look()
+      seen.update { $0 = $0 ?? now }
+    }
+  }
+
+  public func value(else complaint: String) throws -> Seen {
+    try eventually(complaint) { seen.value != nil }
+    guard let value = seen.value else { throw CheckFailure(complaint) }
+    return value
+  }
+}

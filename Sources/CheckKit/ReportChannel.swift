@@ -1,0 +1,25 @@
+import Foundation
+
+/// The private pipe on which `course` waits for one check's verdict.
+///
+/// It is not standard output, so nothing that an answer prints can be taken for a verdict. The
+/// token arrives on standard input and is gone before the answer runs.
+struct ReportChannel: Sendable {
+  static let current: ReportChannel? = {
+    guard let descriptor = ProcessInfo.processInfo.environment["COURSE_REPORT"].flatMap(Int32.init),
+      let token = readLine()
+    else { return nil }
+    return ReportChannel(descriptor: descriptor, token: token)
+  }()
+
+  private let descriptor: Int32
+  private let token: String
+
+  /// Exits at once, so that whatever the answer left running can't change the verdict.
+  func sendAndExit(_ verdict: Verdict) -> Never {
+    let json = (try? JSONEncoder().encode(verdict)) ?? Data()
+    let line = Data("\n\(token) ".utf8) + json + Data("\n".utf8)
+    try? FileHandle(fileDescriptor: descriptor).write(contentsOf: line)
+    _exit(0)
+  }
+}

@@ -1,0 +1,47 @@
+import Foundation
+import LessonKit
+
+/// Tells a hang from a slow machine.
+///
+/// Time on the wall says nothing: a busy machine can keep a right answer waiting for seconds. So
+/// only two things use up the watchdog's patience: time in which no thread even wants to run, and
+/// processor time really spent.
+enum Watchdog {
+  enum Hang {
+    case idle, spinning
+
+    var explanation: String {
+      switch self {
+      case .idle: "(Every thread had gone to sleep.)"
+      case .spinning: "(A thread kept computing without end: is there an endless loop?)"
+      }
+    }
+  }
+
+  static let patience: TimeInterval = 2.5
+  private static let tick: TimeInterval = 0.02
+
+  /// Threads that an earlier check left spinning. They must not count against later checks.
+  static let runaways: Locked<Set<UInt64>> = Locked([])
+
+  /// Waits for `done`. Patience starts afresh whenever `progress` changes.
+  static func watch(until done: DispatchSemaphore, progress: () -> Int) -> Hang? {
+    var (step, idle, busy) = (progress(), 0.0, 0.0)
+    var previous = Threads.others(except: runaways.value)
+    while done.wait(timeout: .now() + tick) == .timedOut {
+      let threads = Threads.others(except: runaways.value)
+      if !threads.contains(where: \.wantsToRun) { idle += tick }
+      for thread in threads {
+        busy += thread.cpuTime - (previous.first { $0.id == thread.id }?.cpuTime ?? 0)
+      }
+      previous = threads
+      if step != progress() { (step, idle, busy) = (progress(), 0, 0) }
+      if idle >= patience { return .idle }
+      if busy >= patience {
+        runaways.update { $0.formUnion(threads.filter(\.wantsToRun).map(\.id)) }
+        return .spinning
+      }
+    }
+    return nil
+  }
+}

@@ -1,0 +1,140 @@
+import Foundation
+
+/// Where a scene plays: it keeps time, records events and prints.
+///
+/// Pretend work ends on the stage's own timers. They fire in order, and only when every thread has
+/// gone as far as it can, so a busy machine stretches a timeline but never rearranges it.
+public final class Stage: Sendable {
+  private struct Timers {
+    var now: TimeInterval = 0
+    var pending: [(due: TimeInterval, fire: @Sendable () -> Void)] = []
+  }
+
+  private let terminal: Terminal
+  private let timers: Locked<Timers> = Locked(Timers())
+  private let lanes: Locked<[Lane]> = Locked([])
+  private let output: Locked<[String]> = Locked([])
+  private let shown: Locked<Timeline?> = Locked(nil)
+
+  init(terminal: Terminal) {
+    self.terminal = terminal
+  }
+
+  var shownTimeline: Timeline? { shown.value }
+
+  // MARK: Recording
+
+  /// The row of the timeline with this name, which is added if it is new.
+  @discardableResult
+  public func lane(_ name: String) -> Lane {
+    lanes.update { lanes in
+      if let lane = lanes.first(where: { $0.name == name }) { return lane }
+      lanes.append(Lane(name: name, stage: self))
+      return lanes[lanes.count - 1]
+    }
+  }
+
+  /// Everything recorded so far.
+  public var timeline: Timeline { Timeline(lanes: lanes.value.map { ($0.name, $0.events) }) }
+
+  // MARK: Time
+
+  /// A plain `OperationQueue`. Without a width it has no limit.
+  public func queue(width: Int = OperationQueue.defaultMaxConcurrentOperationCount)
+    -> OperationQueue
+  {
+    if width == 1 { return .withOwnThread() }
+    let queue = OperationQueue()
+    queue.maxConcurrentOperationCount = width
+    return queue
+  }
+
+  /// Calls `fire` on another thread after `seconds`, once the scene is playing.
+  public func after(_ seconds: TimeInterval, _ fire: @escaping @Sendable () -> Void) {
+    timers.update { timers in
+      let due = timers.now + seconds
+      let index = timers.pending.firstIndex { $0.due > due } ?? timers.pending.endIndex
+      timers.pending.insert((due, fire), at: index)
+    }
+  }
+
+  /// Lets time pass until nothing is left to happen. A queue that is stuck is watched a little
+  /// longer, and then left: no timer and no thread remains that could free it.
+  public func play() {
+    fireTimers()
+    guard lanes.value.contains(where: \.isAwaited) else { return }
+    after(0.25) {}
+    fireTimers()
+  }
+
+  /// Waits for something that the stage's timers don't drive, such as a download.
+  public func wait(for what: String, until condition: () -> Bool) throws {
+    for _ in 0..<30_000 {
+      if condition() { return }
+      Thread.sleep(forTimeInterval: 0.002)
+    }
+    throw Contradiction(claim: "The scene waits for \(what). After a minute it gave up.")
+  }
+
+  /// Waits until every other thread has gone as far as it can.
+  public func settle() {
+    while !Threads.areAtRest() { Thread.sleep(forTimeInterval: 0.0005) }
+  }
+
+  private func fireTimers() {
+    while true {
+      let began = Date()
+      settle()
+      let next = timers.update { timers -> (TimeInterval, @Sendable () -> Void)? in
+        guard !timers.pending.isEmpty else { return nil }
+        let timer = timers.pending.removeFirst()
+        defer { timers.now = timer.due }
+        return (timer.due - timers.now, timer.fire)
+      }
+      guard let (delay, fire) = next else { return }
+      Thread.sleep(until: began + delay)
+      Thread.detachNewThread(fire)
+    }
+  }
+
+  // MARK: Printing
+
+  /// Prints a line as the program in the scene would, and remembers it.
+  public func print(_ line: String) {
+    output.update {
+      $0.append(line)
+      Terminal.write(terminal.wrapped(line, indent: 6) + "\n")
+    }
+  }
+
+  /// The lines that `print` was given, in order.
+  public var printed: [String] { output.value }
+
+  /// Draws the timeline, and returns it so that the scene can reason from it.
+  @discardableResult
+  public func showTimeline() -> Timeline {
+    let timeline = timeline
+    shown.value = timeline
+    Terminal.write((printed.isEmpty ? "" : "\n") + timeline.text(for: terminal) + "\n")
+    return timeline
+  }
+
+  /// Prints a paragraph.
+  public func say(_ text: String) {
+    Terminal.write("\n" + terminal.wrapped(text, indent: 3) + "\n")
+  }
+
+  /// Says `claim` if this run bears it out. Otherwise the lesson ends, and says that it was wrong.
+  public func conclude(_ claim: String, given evidence: Bool...) throws {
+    guard evidence.allSatisfy({ $0 }) else { throw Contradiction(claim: claim) }
+    say(claim)
+  }
+
+  /// A new, empty folder for what the scene wants the student to look at.
+  public func makeOutputFolder(_ name: String) throws -> URL {
+    let folder = FileManager.default.temporaryDirectory
+      .appendingPathComponent("\(name)-\(UUID().uuidString.prefix(8))")
+    try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
+    return folder
+  }
+}

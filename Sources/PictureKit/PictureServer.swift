@@ -1,0 +1,161 @@
+import Foundation
+
+/// A small HTTP server on a free loopback port, which draws its own pictures and can misbehave.
+///
+/// It keeps a log, so a lesson or check can judge a client by what the server saw.
+public final class PictureServer: @unchecked Sendable {
+  public struct Request: Equatable, Sendable {
+    public enum Status: Sendable {
+      /// Held, or still being answered.
+      case open
+      case answered
+      /// The client hung up before the whole answer was sent.
+      case abandoned
+    }
+
+    public let route: Route
+    public var status: Status = .open
+    /// Bytes of the body.
+    public var bytesSent: Int = 0
+  }
+
+  private let port: UInt16
+  private let size: (width: Int, height: Int)
+  private let condition: NSCondition = NSCondition()
+  private var log: [Request] = []
+  private var released: Set<Route> = []
+  private var files: [Int: Data] = [:]
+  private var isStopped: Bool = false
+
+  /// Starts the server. It runs until ``stop()``.
+  public init(pictureWidth: Int = 480, pictureHeight: Int = 320) throws {
+    Platform.bypassProxy
+    let listener: Socket
+    (listener, port) = try Socket.listening()
+    size = (pictureWidth, pictureHeight)
+    // Threads of its own, since a held request would use up one of Dispatch's few.
+    Thread.detachNewThread { [self] in
+      while !condition.withLock({ isStopped }) {
+        guard let client = listener.nextClient() else { continue }
+        Thread.detachNewThread { self.serve(client) }
+      }
+    }
+  }
+
+  /// Every request so far, in order of arrival.
+  public var requests: [Request] { condition.withLock { log } }
+
+  public func url(_ route: Route) -> URL {
+    URL(string: "http://127.0.0.1:\(port)\(route.path)")!
+  }
+
+  /// The picture that the routes with this number serve.
+  public func picture(_ number: Int) -> Picture {
+    Picture.town(number, width: size.width, height: size.height)
+  }
+
+  /// The bytes that the routes with this number serve.
+  public func file(_ number: Int) -> Data {
+    if let file = condition.withLock({ files[number] }) { return file }
+    let file = picture(number).png
+    change { files[number] = file }
+    return file
+  }
+
+  /// Answers the requests for a held route, those waiting now and those still to come.
+  public func release(_ route: Route) {
+    change { _ = released.insert(route) }
+  }
+
+  /// Stops listening and drops the requests that are held.
+  public func stop() {
+    let wasRunning = change {
+      defer { isStopped = true }
+      return !isStopped
+    }
+    if wasRunning { Socket.knock(port: port) }
+  }
+
+  private func serve(_ client: Socket) {
+    defer { client.hangUp() }
+    guard let route = readRoute(from: client) else { return }
+    let entry = change {
+      log.append(Request(route: route))
+      return log.count - 1
+    }
+    // A client says nothing more after its request, so this read ends when it hangs up.
+    Thread.detachNewThread {
+      while !client.receive().isEmpty {}
+      self.close(entry, as: .abandoned)
+    }
+    if case .held = route {
+      let mayAnswer = condition.withLock {
+        while !isStopped, !released.contains(route), log[entry].status == .open { condition.wait() }
+        return !isStopped && log[entry].status == .open
+      }
+      guard mayAnswer else { return }
+    }
+    answer(route, entry: entry, to: client)
+  }
+
+  private func answer(_ route: Route, entry: Int, to client: Socket) {
+    let (status, type, body) = content(of: route)
+    let head = """
+      HTTP/1.1 \(status) \(status < 300 ? "OK" : "Error")\r
+      Content-Type: \(type)\r
+      Content-Length: \(body.count)\r
+      Cache-Control: no-store\r
+      Connection: close\r
+      \r
+
+      """
+    var pieces = [body]
+    if case .cut = route { pieces = [body.prefix(body.count / 2)] }
+    if case .slow = route {
+      pieces = (0..<10).map { body[body.count * $0 / 10..<body.count * ($0 + 1) / 10] }
+    }
+    guard client.send(Data(head.utf8)) else { return }
+    for (index, piece) in pieces.enumerated() {
+      if pieces.count > 1 { Thread.sleep(forTimeInterval: 0.05) }
+      // Logged first, so a client that has its reply never finds the log behind.
+      let isOpen = change {
+        guard log[entry].status == .open else { return false }
+        log[entry].bytesSent += piece.count
+        if index == pieces.count - 1 { log[entry].status = .answered }
+        return true
+      }
+      guard isOpen, client.send(piece) else { return }
+    }
+  }
+
+  private func content(of route: Route) -> (status: Int, type: String, body: Data) {
+    switch route {
+    case .picture(let number), .slow(let number), .held(let number), .cut(let number):
+      (200, "image/png", file(number))
+    case .status(let code):
+      (code, "text/plain", Data("Status \(code): there is no picture here.\n".utf8))
+    }
+  }
+
+  private func readRoute(from client: Socket) -> Route? {
+    var head = ""
+    while !head.contains("\r\n\r\n") {
+      let bytes = client.receive()
+      guard !bytes.isEmpty, head.utf8.count < 65_536 else { return nil }
+      head += String(decoding: bytes, as: UTF8.self)
+    }
+    return Route(path: String(head.split(separator: " ").dropFirst().first ?? ""))
+  }
+
+  private func close(_ entry: Int, as status: Request.Status) {
+    change { if log[entry].status == .open { log[entry].status = status } }
+  }
+
+  @discardableResult
+  private func change<Result>(_ body: () -> Result) -> Result {
+    condition.withLock {
+      defer { condition.broadcast() }
+      return body()
+    }
+  }
+}

@@ -1,0 +1,119 @@
+import CheckKit
+import Foundation
+
+@testable import class Exercise03.GuardedOperation
+@testable import class Exercise03.Scoreboard
+
+final class Exercise03Checks: ExerciseChecks {
+  func testNotifications() throws {
+    try check("It notifies its queue without deadlock", points: 1, read: "Notify outside the lock")
+    {
+      try base.holdsItsQueueUntilFinished()
+    }
+  }
+
+  func testEarlyFinish() throws {
+    try check(
+      "Work that ends inside main() stays finished", points: 2, read: "Executing comes first"
+    ) {
+      try base.isExecutingBeforeMain()
+      try base.waitsForDependencies()
+    }
+  }
+
+  func testWriters() throws {
+    try check("No update is lost", points: 3, read: "One writer at a time") {
+      let (board, gate) = (Scoreboard { _ in }, Gate())
+      try hold(board, at: gate) { scores in
+        let points = scores["Ada", default: 0]
+        gate.wait()
+        scores["Ada"] = points + 1
+      }
+      let entered = Locked(false)
+      inBackground {
+        board.update {
+          entered.value = true
+          $0["Ada", default: 0] += 10
+        }
+      }
+      try settle()
+      let overlapped = entered.value
+      gate.open()
+      try eventually("A second update was never applied.") { entered.value }
+      try settle()
+      try expect(
+        board.scores["Ada"] == 11,
+        """
+        Held one update (+1) between its read and its write while another thread made a second \
+        (+10).\(overlapped ? " The second got in while the first was held." : "") The score should \
+        have been 11, but was \(describe(board.scores["Ada"] as Any)).
+        """)
+    }
+  }
+
+  func testReaders() throws {
+    try check("A reader never sees half an update", points: 2, read: "One writer at a time") {
+      let (board, gate) = (Scoreboard { _ in }, Gate())
+      try hold(board, at: gate) { scores in
+        scores["Ada"] = -5
+        gate.wait()
+        scores["Bo"] = 5
+      }
+      let seen = Locked<[String: Int]?>(nil)
+      inBackground { seen.value = board.scores }
+      try settle()
+      gate.open()
+      try eventually("A read that began during an update never returned.") { seen.value != nil }
+      try expect(
+        seen.value == [:] || seen.value == ["Ada": -5, "Bo": 5],
+        """
+        Held an update halfway through moving 5 points from Ada to Bo, and read scores on another \
+        thread. It should have seen all of the move or none, but saw \(describe(seen.value as Any)).
+        """)
+    }
+  }
+
+  func testObserver() throws {
+    try check(
+      "onChange hears of each update, and may call back", points: 2, read: "Notify outside the lock"
+    ) {
+      let (shared, heard) = (Locked<Scoreboard?>(nil), Locked<[Int]>([]))
+      let board = Scoreboard { scores in
+        _ = shared.value?.scores
+        heard.update { $0.append(scores["Ada"] ?? 0) }
+        if scores["Ada"] == 1 { shared.value?.update { $0["Ada"] = 2 } }
+      }
+      shared.value = board
+      inBackground { board.update { $0["Ada"] = 1 } }
+      try eventually(
+        """
+        Made an update, with an onChange that reads scores and makes one more. onChange should \
+        have got through twice, but was never called or got stuck.
+        """
+      ) { heard.value.count >= 2 }
+      try settle()
+      try expect(heard.value, equals: [1, 2], "Ada's scores, as onChange heard them,")
+    }
+  }
+}
+
+/// Starts an update on another thread, and waits until it has reached the gate.
+private func hold(
+  _ board: Scoreboard, at gate: Gate, _ change: @escaping @Sendable (inout [String: Int]) -> Void
+) throws {
+  inBackground { board.update(change) }
+  try eventually("Called update, but it never applied the change.") { gate.arrivals > 0 }
+}
+
+private let base = BaseClass<Job>(make: { Job($0) }, finish: { $0.state = .finished })
+
+private final class Job: GuardedOperation, @unchecked Sendable {
+  private let checkedWork: @Sendable (Job) -> Void
+
+  init(_ work: @escaping @Sendable (Job) -> Void) {
+    checkedWork = work
+    super.init()
+  }
+
+  override func main() { checkedWork(self) }
+}
