@@ -45,7 +45,7 @@ extension Scene {
   static let eager: Scene = Scene(
     "isReady without super",
     setUp: """
-      "serve" depends on "cook", on a queue of width 2. Its isReady says only state == .ready.
+      "serve" depends on "cook", on a queue of width 2. Its isReady forgets to ask super.
       """,
     predict: "Will it wait for its dependency?"
   ) { stage in

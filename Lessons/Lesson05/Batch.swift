@@ -10,6 +10,7 @@ final class Batch: Sendable {
   let folder: URL
   let downloads: [Download]
   private let stage: Stage
+  private let meter: Meter = Meter()
   private let tasks: Locked<[String: URLSessionTask]> = Locked([:])
   /// How many quarters of each download have been reported.
   private let reported: Locked<[String: Int]> = Locked([:])
@@ -22,7 +23,7 @@ final class Batch: Sendable {
     folder = try stage.makeOutputFolder("Lesson05")
     let configuration = URLSessionConfiguration.ephemeral
     configuration.timeoutIntervalForRequest = 30
-    let session = URLSession(configuration: configuration)
+    let session = URLSession(configuration: configuration, delegate: meter, delegateQueue: nil)
     downloads = addresses.map { [folder, tasks] name, url in
       let lane = stage.lane(name)
       let download = kind.init(url, to: folder.appendingPathComponent(name), session: session) {
@@ -36,19 +37,15 @@ final class Batch: Sendable {
     stage.queue(width: width).addOperations(downloads, waitUntilFinished: false)
   }
 
-  /// Prints progress, and returns whether no request is left in flight or about to be made.
+  /// Prints progress, and returns whether every download has finished.
   func poll() -> Bool {
-    let tasks = tasks.value
-    for (name, task) in tasks where task.state == .running && task.countOfBytesExpectedToReceive > 0
-    {
-      let quarters = Int(4 * task.countOfBytesReceived / task.countOfBytesExpectedToReceive)
+    for (name, task) in tasks.value where task.state == .running {
+      let quarters = Int(4 * meter.fractionReceived(by: task))
       guard (1...3).contains(quarters), quarters > reported.value[name] ?? 0 else { continue }
       reported.update { $0[name] = quarters }
       stage.print("\(name): \(quarters * 25)%")
     }
-    guard tasks.values.allSatisfy({ $0.state == .completed }), !tasks.isEmpty else { return false }
-    stage.settle()
-    return self.tasks.value.count == tasks.count
+    return downloads.allSatisfy(\.isFinished)
   }
 
   /// Marks the requests that ended without their operation saying so.
@@ -79,5 +76,20 @@ final class Batch: Sendable {
     case .cannotConnectToHost: "nothing accepted the connection"
     default: error.localizedDescription
     }
+  }
+}
+
+/// For a task with a completion handler, macOS counts the bytes and Linux only tells a delegate.
+private final class Meter: NSObject, URLSessionDataDelegate, Sendable {
+  private let received: Locked<[Int: Int64]> = Locked([:])
+
+  func urlSession(_ session: URLSession, dataTask: URLSessionDataTask, didReceive data: Data) {
+    received.update { $0[dataTask.taskIdentifier, default: 0] += Int64(data.count) }
+  }
+
+  func fractionReceived(by task: URLSessionTask) -> Double {
+    let bytes = max(task.countOfBytesReceived, received.value[task.taskIdentifier] ?? 0)
+    let expected = task.countOfBytesExpectedToReceive
+    return expected > 0 ? Double(bytes) / Double(expected) : 0
   }
 }

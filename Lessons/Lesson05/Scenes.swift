@@ -20,7 +20,8 @@ extension Scene {
     let batch = try Batch(
       CarelessDownload.self, routes.map { ($0, server.url($1)) }, width: 1, on: stage)
     defer { try? FileManager.default.removeItem(at: batch.folder) }
-    try stage.wait(for: "three requests to end") { batch.poll() && server.requests.count >= 3 }
+    try stage.wait(for: "three requests") { server.requests.count >= 3 }
+    stage.settle()
     batch.recordSilentFailures()
     stage.play()
 
@@ -48,8 +49,10 @@ extension Scene {
     ]
     let batch = try Batch(Download.self, routes.map { ($0, server.url($1)) }, width: 2, on: stage)
     try stage.wait(for: "six downloads") {
-      batch.poll() && batch.downloads.allSatisfy(\.isFinished)
+      batch.poll()
     }
+
+    stage.settle()
 
     let seen = stage.showTimeline()
     let pictures = batch.downloads.compactMap { try? Picture(png: Data(contentsOf: $0.file)) }
@@ -73,14 +76,13 @@ extension Scene {
     let batch = try Batch(Download.self, addresses, width: 1, on: stage)
     defer { try? FileManager.default.removeItem(at: batch.folder) }
     try stage.wait(for: "the first request") { !server.requests.isEmpty }
-    stage.after(0.2) {
-      stage.lane("held.png").record(.cancelled)
-      batch.downloads[0].cancel()
-    }
-    stage.play()
+    Thread.sleep(forTimeInterval: 0.2)  // Only so that the wait shows in the picture.
+    stage.lane("held.png").record(.cancelled)
+    batch.downloads[0].cancel()
     try stage.wait(for: "the server to see the client hang up") {
-      server.requests[0].status == .abandoned && batch.downloads[1].isFinished
+      server.requests[0].status == .abandoned && batch.poll()
     }
+    stage.settle()
 
     let seen = stage.showTimeline()
     let delay = seen.time(.finished, "held.png") - seen.time(.cancelled, "held.png")
@@ -113,9 +115,10 @@ extension Scene {
       guard !usable.isEmpty else { throw LessonError("none of the addresses can be downloaded.") }
       let batch = try Batch(Download.self, usable, width: 2, on: stage)
       // No deadline: a large file takes as long as it takes, and a silent server times out.
-      while !(batch.poll() && batch.downloads.allSatisfy(\.isFinished)) {
+      while !batch.poll() {
         Thread.sleep(forTimeInterval: 0.02)
       }
+      stage.settle()
       let saved = stage.showTimeline().count(.result)
       stage.say("Saved \(saved) of \(addresses.count) in \(batch.folder.path)")
     }

@@ -23,12 +23,13 @@ final class CheckRun: Sendable {
   }
 
   static let unexplainedHang: String =
-    "A call into your code never returned. Is it waiting for a lock that it already holds?"
+    "A call into your code never returned. It may be in a deadlock."
   private static let threadKey: String = "CheckKit.CheckRun"
 
   let step: Locked<Step> = Locked(Step())
   let notes: Locked<[String]> = Locked([])
   let cleanUps: Locked<[@Sendable () -> Void]> = Locked([])
+  let usesNetwork: Locked<Bool> = Locked(false)
   let watchdogID: Locked<UInt64> = Locked(0)
   private let verdict: Locked<Verdict?> = Locked(nil)
   private let decided: DispatchSemaphore = DispatchSemaphore(value: 0)
@@ -72,7 +73,7 @@ final class CheckRun: Sendable {
     do {
       try body()
       // A crash that is already on its way must count every time, not only when it is quick.
-      try settle()
+      if !usesNetwork.value { try settle() }
       decide(Verdict(status: .passed))
     } catch let failure as CheckFailure {
       decide(Verdict(status: .failed, message: failure.message))
@@ -89,11 +90,18 @@ final class CheckRun: Sendable {
   private func awaitVerdict() -> Verdict {
     watchdogID.value = Threads.current
     if let hang = Watchdog.watch(until: decided, progress: { step.value.number }) {
-      decide(Verdict(status: .timedOut, message: "\(step.value.complaint) \(hang.explanation)"))
+      decide(Verdict(status: .timedOut, message: step.value.complaint + explain(hang)))
     }
     var result = verdict.value ?? Verdict(status: .timedOut)
     result.notes = notes.value
     return result
+  }
+
+  private func explain(_ hang: Watchdog.Hang) -> String {
+    guard case .spinning(let threads) = hang else { return " (Every thread had gone to sleep.)" }
+    guard !usesNetwork.value else { return "" }
+    Watchdog.runaways.update { $0.formUnion(threads) }
+    return " (A thread kept computing without end: is there an endless loop?)"
   }
 
   /// XCTest can't go on without the main thread, so an answer that keeps it ends the process.

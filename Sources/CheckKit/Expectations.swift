@@ -54,6 +54,12 @@ public func settle() throws {
   }
 }
 
+/// Declares that this check makes `URLSession` requests. On Linux an open request keeps a thread
+/// busy, which must not be blamed on the answer. Don't call ``settle()`` while one is open.
+public func usingNetwork() {
+  CheckRun.current?.usesNetwork.value = true
+}
+
 /// Adds a line to the check's result without affecting the verdict.
 public func note(_ line: String) {
   CheckRun.current?.notes.update { $0.append(line) }

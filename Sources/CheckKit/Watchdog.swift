@@ -8,14 +8,8 @@ import LessonKit
 /// processor time really spent.
 enum Watchdog {
   enum Hang {
-    case idle, spinning
-
-    var explanation: String {
-      switch self {
-      case .idle: "(Every thread had gone to sleep.)"
-      case .spinning: "(A thread kept computing without end: is there an endless loop?)"
-      }
-    }
+    case idle
+    case spinning(threads: Set<UInt64>)
   }
 
   static let patience: TimeInterval = 2.5
@@ -37,10 +31,7 @@ enum Watchdog {
       previous = threads
       if step != progress() { (step, idle, busy) = (progress(), 0, 0) }
       if idle >= patience { return .idle }
-      if busy >= patience {
-        runaways.update { $0.formUnion(threads.filter(\.wantsToRun).map(\.id)) }
-        return .spinning
-      }
+      if busy >= patience { return .spinning(threads: Set(threads.filter(\.wantsToRun).map(\.id))) }
     }
     return nil
   }

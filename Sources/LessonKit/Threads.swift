@@ -20,7 +20,8 @@ public enum Threads {
   /// Whether every other thread has gone as far as it can, however slow the machine is.
   ///
   /// Threads are sampled one by one, so it takes two equal samples to prove that none of them woke
-  /// another in between.
+  /// another in between. On Linux, `URLSession` keeps a thread busy for as long as a request is
+  /// open, so there is no rest until the last one has ended.
   public static func areAtRest(except ignored: Set<UInt64> = []) -> Bool {
     let first = others(except: ignored)
     guard !first.contains(where: \.wantsToRun) else { return false }

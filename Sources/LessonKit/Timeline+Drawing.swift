@@ -27,12 +27,12 @@ extension Timeline {
       Symbol(
         glyph: "▒", meaning: "a thread is parked", style: .red, colour: "#c9402f",
         bar: (23, 4), spans: { Self.spans(.parked, in: $0) }),
-      Symbol(glyph: "|", meaning: "left the queue unrun", style: .blue, colour: "#2f6fd0") {
-        $0.contains { $0.kind == .started } ? [] : moments(.finished)($0)
-      },
       Symbol(
         glyph: "c", meaning: "cancel()", style: .red, colour: "#c9402f",
         spans: moments(.cancelled)),
+      Symbol(glyph: "|", meaning: "left the queue unrun", style: .blue, colour: "#2f6fd0") {
+        $0.contains { $0.kind == .started } ? [] : moments(.finished)($0)
+      },
       Symbol(
         glyph: "●", meaning: "result", style: .green, colour: "#23863b", spans: moments(.result)),
       Symbol(
@@ -59,23 +59,32 @@ extension Timeline {
       axis += String(repeating: " ", count: start - axis.count) + label
     }
     var lines = [margin + terminal.styled(axis, .faint)]
+    var visible: Set<String> = []
     let symbols = symbols
     for (name, events) in lanes {
       var cells = [String](repeating: " ", count: columns)
+      var marked: Set<Int> = []
       for symbol in symbols {
         for span in symbol.spans(events) {
           for index in column(span.lowerBound)...column(span.upperBound) {
+            // A cancel and its consequence often fall in one cell. Both should be seen.
+            if symbol.bar == nil, marked.contains(index), index > 0 {
+              cells[index - 1] = cells[index]
+            }
+            if symbol.bar == nil { marked.insert(index) }
             cells[index] = terminal.styled(symbol.glyph, symbol.style)
           }
         }
       }
       while cells.last == " " { cells.removeLast() }
       let label = Terminal.harmless(String(name.suffix(nameWidth)))
-      lines.append("   " + label + margin.dropFirst(label.count + 3) + cells.joined())
+      lines.append(
+        "   " + label + (cells.isEmpty ? "" : margin.dropFirst(label.count + 3)) + cells.joined())
+      visible.formUnion(cells)
     }
 
     var used = terminal.width
-    for symbol in symbols {
+    for symbol in symbols where visible.contains(terminal.styled(symbol.glyph, symbol.style)) {
       if used + symbol.meaning.count + 5 > terminal.width {
         lines.append("")
         used = 0

@@ -90,5 +90,6 @@ public struct Timeline: Sendable {
 /// A measured time, for a sentence.
 public func ms(_ milliseconds: Double) -> String {
   guard milliseconds.isFinite else { return "never" }
-  return milliseconds < 1 ? "under 1 ms" : "\(Int(milliseconds.rounded())) ms"
+  return milliseconds < 1
+    ? String(format: "%.2f ms", milliseconds) : "\(Int(milliseconds.rounded())) ms"
 }

@@ -32,7 +32,6 @@ final class Exercise05Checks: ExerciseChecks {
       try eventually(
         "The server held its answer. start() should have returned, but it kept its thread."
       ) { hasReturned.value }
-      try settle()
       try expect(
         !fetch.operation.isFinished,
         "The server held its answer. The operation should have waited, but it finished.")
@@ -88,7 +87,6 @@ final class Exercise05Checks: ExerciseChecks {
   func testCancellation() throws {
     try check("Cancelling stops the request", points: 2, read: "Stopping early") {
       let fetch = try Fetch(.held(5)).start()
-      try settle()
       fetch.operation.cancel()
       try eventually(
         """
@@ -107,6 +105,7 @@ private struct Fetch {
   let operation: FetchOperation
 
   init(_ route: Route) throws {
+    usingNetwork()
     server = try PictureServer(pictureWidth: 48, pictureHeight: 32)
     afterCheck { [server] in server.stop() }
     let session = URLSession(configuration: .ephemeral)
