@@ -6,7 +6,7 @@ import PackageDescription
 let catalog: [Unit] = [
   Unit("01"),
   Unit("02"),
-  Unit("03"),
+  Unit("03", lesson: ["Interleavings"]),
   Unit("04", lesson: ["AsyncOperations"], exercise: ["AsyncOperations"]),
   Unit(
     "05", lesson: ["AsyncOperations", "PictureKit"], exercise: ["AsyncOperations"],
@@ -18,9 +18,14 @@ let machinery: [Target] = [
   .target(name: "LessonKit"),
   .target(name: "PictureKit"),
   .target(name: "CheckKit", dependencies: ["LessonKit"]),
+  .target(name: "Interleavings", exclude: page(of: "Sources/Interleavings")),
+  .target(name: "Audit", dependencies: ["Interleavings"], exclude: page(of: "Sources/Audit")),
 ]
 
-let tests: [Target] = []
+let tests: [Target] = [
+  .testTarget(name: "InterleavingsTests", dependencies: ["Interleavings"]),
+  .testTarget(name: "AuditTests", dependencies: ["Audit"], exclude: ["RightClasses"]),
+]
 
 let package: Package = Package(
   name: "AsyncOperations",

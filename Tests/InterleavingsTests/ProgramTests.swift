@@ -1,0 +1,139 @@
+import Foundation
+import Interleavings
+import XCTest
+
+/// Tests that compile code against the stand-ins.
+final class ProgramTests: XCTestCase {
+  private let here = URL(fileURLWithPath: #filePath).deletingLastPathComponent()
+  private let scratch = FileManager.default.temporaryDirectory
+    .appendingPathComponent("explorer \(UUID().uuidString)")
+  private var root: URL { here.deletingLastPathComponent().deletingLastPathComponent() }
+
+  override func tearDown() {
+    try? FileManager.default.removeItem(at: scratch)
+  }
+
+  private func build(
+    _ files: [ExplorerProgram.Source], driver: String, compiler: URL? = nil
+  ) throws -> ExplorerProgram {
+    let workshop = try Workshop(
+      sources: root.appendingPathComponent("Sources/Interleavings"),
+      libraries: compiler == nil ? root.appendingPathComponent(".build/explorer") : scratch,
+      programs: scratch, compiler: compiler)
+    return try ExplorerProgram(files: files, driver: driver, in: workshop)
+  }
+
+  private func report(of program: ExplorerProgram, _ arguments: [String] = []) throws -> Report {
+    XCTAssertEqual(program.obstacles, [])
+    let outcome = try program.run(arguments: arguments)
+    guard case .explored(let report) = outcome else { return try XCTUnwrap(nil, "\(outcome)") }
+    XCTAssertNil(report.obstacle)
+    XCTAssertTrue(report.isComplete)
+    return report
+  }
+
+  func testTheRealTypesGiveOnlyTheListedResults() {
+    for program in SharedPrograms.all {
+      let results = Set((1...50).map { _ in SharedPrograms.result(of: program) })
+      XCTAssertEqual(results.subtracting(program.results), [], program.name)
+    }
+  }
+
+  func testTheStandInsGiveAllTheListedResultsAndNoOthers() throws {
+    let program = try build(
+      [.init(contentsOf: here.appendingPathComponent("SharedPrograms.swift"))],
+      driver: """
+        var seen: [String: Set<String>] = [:]
+        let scenarios = SharedPrograms.all.map { program in
+          Scenario(program.name) { _ in
+            let result = SharedPrograms.result(of: program)
+            seen[program.name, default: []].insert(result)
+          }
+        }
+        let last = Scenario("Results") { run in
+          run.report(.wrongResult, String(decoding: try! JSONEncoder().encode(seen), as: UTF8.self))
+        }
+        Explorer.main(scenarios + [last])
+        """)
+    let findings = try report(of: program).findings
+    XCTAssertEqual(findings.map(\.scenario), ["Results"])
+    let seen = try JSONDecoder().decode(
+      [String: Set<String>].self, from: Data(XCTUnwrap(findings.last).message.utf8))
+    for program in SharedPrograms.all {
+      XCTAssertEqual(seen[program.name], program.results, program.name)
+    }
+  }
+
+  func testTheLibrarysAsyncOperationHasNoFault() throws {
+    let files = try ["AsyncOperation", "DependencyLink", "Handlers", "Lifecycle", "Platform"].map {
+      try ExplorerProgram.Source(
+        contentsOf: root.appendingPathComponent("Sources/AsyncOperations/\($0).swift"))
+    }
+    let program = try build(
+      files,
+      driver: """
+        final class Job: AsyncOperation {
+          override func main() {
+            onCancel {}
+            Subject.work()
+          }
+        }
+        Explorer.main(examining: Subject(make: Job.init, finish: { $0.finish() }))
+        """)
+    let report = try report(of: program, Fault.allCases.map(\.rawValue))
+    XCTAssertEqual(report.findings, [])
+    XCTAssertGreaterThan(report.schedules, 100)
+  }
+
+  func testADataRaceIsShownWithBothItsLines() throws {
+    let text = """
+      class Counter {
+        private let lock = Foundation.NSLock()
+        private var count = 0
+        func add() { lock.withLock { count += 1 } }
+        func peek() -> Int { count }
+      }
+      """
+    let program = try build(
+      [.init(name: "Counter.swift", text: text)],
+      driver: """
+        Explorer.main([Scenario("Peeks") { run in
+          let counter = Counter()
+          run.watch(counter)
+          run.thread("reader") { _ = counter.peek() }
+          counter.add()
+        }])
+        """)
+    let finding = try XCTUnwrap(report(of: program).findings.first)
+    XCTAssertEqual(finding.fault, .unguardedState)
+    let marks = finding.schedule.compactMap { $0.firstMatch(of: #/▶ \w+ at \d/#)?.output }
+    XCTAssertEqual(marks, ["▶ writes at 4", "▶ reads at 5"])
+  }
+
+  func testWhatHasNoStandInIsAnObstacleAtItsLine() throws {
+    let text = """
+      import Synchronization
+      let condition = NSCondition()
+      var mutex = pthread_mutex_t()
+      func later() { Task {} }
+      @available(macOS 15, *) func flag() { _ = Atomic(false) }
+      """
+    let obstacles = try build([.init(name: "A.swift", text: text)], driver: "").obstacles
+    XCTAssertEqual(
+      Set(obstacles.map { "\($0.line) \($0.reason.split(separator: " ").last ?? "")" }),
+      ["2 NSCondition", "3 pthread_mutex_t", "4 Task", "5 Atomic"])
+    XCTAssertFalse(obstacles.contains(where: \.isCompileError))
+  }
+
+  func testCodeThatDoesNotCompileIsAnObstacleButABrokenToolIsAnError() throws {
+    let file = ExplorerProgram.Source(name: "A.swift", text: "\nlet width = OperationQueue().width")
+    let obstacle = try XCTUnwrap(build([file], driver: "").obstacles.first)
+    XCTAssertEqual(obstacle.line, 2)
+    XCTAssertTrue(obstacle.isCompileError)
+
+    XCTAssertThrowsError(try build([], driver: "noSuchFunction()"))
+    XCTAssertThrowsError(
+      try build([file], driver: "", compiler: URL(fileURLWithPath: "/usr/bin/false"))
+    ) { XCTAssertTrue("\($0)".contains("can't compile the explorer"), "\($0)") }
+  }
+}
