@@ -1,0 +1,34 @@
+import Interleavings
+import LessonKit
+
+extension Scene {
+  static let everySchedule: Scene = Scene(
+    "Every schedule",
+    setUp: """
+      Now start() sends the work to a global queue, and then sets executing. It nearly always gets \
+      there first. We let one thread run at a time, and try every order.
+      """,
+    predict: "Which order leaves the job executing for ever?"
+  ) { stage in
+    let (racing, orderly) = (explore(RacingJob.init), explore(OrderlyJob.init))
+    for line in racing.findings.first?.schedule ?? [] { stage.print(line) }
+    try stage.conclude(
+      """
+      There are \(racing.schedules) orders, and this is the one that a test may never meet: the \
+      work finishes first, and start() overwrites it. With executing set first, only \
+      \(orderly.schedules) order is left, and the job finishes in it.
+      """,
+      given: racing.findings.count == 1, orderly.findings.isEmpty, orderly.schedules == 1)
+  }
+}
+
+private func explore(_ make: @escaping () -> RacingJob) -> Report {
+  let scenario = Scenario("Started a job", on: "operation queue") { run in
+    let job = make()
+    job.start()
+    run.waitForAll()
+    run.note("in the end, state == .\(job.state)")
+    if job.state != .finished { run.report(.executingAfterMain, "It never finished.") }
+  }
+  return Explorer().explore([scenario])
+}
