@@ -18,6 +18,8 @@ let machinery: [Target] = [
   .target(name: "LessonKit"),
   .target(name: "PictureKit"),
   .target(name: "CheckKit", dependencies: ["LessonKit"]),
+  .target(name: "CourseEngine"),
+  .executableTarget(name: "course", dependencies: ["CourseEngine", "LessonKit"]),
   .target(name: "Interleavings", exclude: page(of: "Sources/Interleavings")),
   .target(name: "Audit", dependencies: ["Interleavings"], exclude: page(of: "Sources/Audit")),
 ]
@@ -48,7 +50,7 @@ struct Unit {
     targets = [
       .executableTarget(
         name: "Lesson\(id)", dependencies: ["LessonKit"] + lesson, path: "Lessons/Lesson\(id)",
-        exclude: page(of: "Lessons/Lesson\(id)")),
+        exclude: ["README.md", "Pictures"]),
       .target(
         name: "Exercise\(id)", dependencies: exercise, path: answers, exclude: page(of: answers)),
       .testTarget(
@@ -60,7 +62,7 @@ struct Unit {
 
 /// What stands beside a target's code to be read, not compiled.
 func page(of folder: String) -> [String] {
-  ["README.md", "Pictures", "Hints.md", "Mistakes.md", "Alternatives"]
+  ["README.md", "Hints.md", "Mistakes.md", "Alternatives"]
     .filter { exists("\(folder)/\($0)") }
 }
 

@@ -1,5 +1,6 @@
 import Foundation
 import LessonKit
+import PictureKit
 
 #if canImport(FoundationNetworking)
   import FoundationNetworking
@@ -10,7 +11,6 @@ final class Batch: Sendable {
   let folder: URL
   let downloads: [Download]
   private let stage: Stage
-  private let meter: Meter = Meter()
   private let tasks: Locked<[String: URLSessionTask]> = Locked([:])
   /// How many quarters of each download have been reported.
   private let reported: Locked<[String: Int]> = Locked([:])
@@ -23,7 +23,8 @@ final class Batch: Sendable {
     folder = try stage.makeOutputFolder("Lesson05")
     let configuration = URLSessionConfiguration.ephemeral
     configuration.timeoutIntervalForRequest = 30
-    let session = URLSession(configuration: configuration, delegate: meter, delegateQueue: nil)
+    let session = URLSession(configuration: configuration)
+    let done = Locked(0)
     downloads = addresses.map { [folder, tasks] name, url in
       let lane = stage.lane(name)
       let download = kind.init(url, to: folder.appendingPathComponent(name), session: session) {
@@ -31,19 +32,28 @@ final class Batch: Sendable {
         lane.begin()
         tasks.update { $0[name] = task }
       }
-      download.onFinish { [unowned download] in Self.report(download, in: lane, on: stage) }
+      download.onFinish { [unowned download] in
+        done.update { done in
+          done += 1
+          stage.print("[\(done)/\(addresses.count)] \(name): \(Self.record(download, in: lane))")
+        }
+      }
       return lane.watch(download)
     }
     stage.queue(width: width).addOperations(downloads, waitUntilFinished: false)
   }
 
   /// Prints progress, and returns whether every download has finished.
-  func poll() -> Bool {
+  ///
+  /// On Linux, a task with a completion handler doesn't count its bytes. Our own server does.
+  func poll(asking server: PictureServer? = nil) -> Bool {
     for (name, task) in tasks.value where task.state == .running {
-      let quarters = Int(4 * meter.fractionReceived(by: task))
+      let request = server?.requests.last { $0.route.path == task.originalRequest?.url?.path }
+      let bytes = max(task.countOfBytesReceived, Int64(request?.bytesSent ?? 0))
+      let quarters = Int(4 * bytes / max(1, task.countOfBytesExpectedToReceive))
       guard (1...3).contains(quarters), quarters > reported.value[name] ?? 0 else { continue }
       reported.update { $0[name] = quarters }
-      stage.print("\(name): \(quarters * 25)%")
+      stage.print("      \(name): \(quarters * 25)%")
     }
     return downloads.allSatisfy(\.isFinished)
   }
@@ -55,16 +65,17 @@ final class Batch: Sendable {
     }
   }
 
-  private static func report(_ download: Download, in lane: Lane, on stage: Stage) {
+  /// Returns what to say about the download.
+  private static func record(_ download: Download, in lane: Lane) -> String {
     switch download.result {
     case .success(let size):
       lane.record(.result)
-      stage.print("\(lane.name): saved \(size) bytes")
+      return "saved \(size) bytes"
     case .failure(let error):
       lane.record(.failure)
-      stage.print("\(lane.name): failed, \(reason(error))")
+      return "failed, \(reason(error))"
     case nil:
-      break
+      return "never started"
     }
   }
 
@@ -76,20 +87,5 @@ final class Batch: Sendable {
     case .cannotConnectToHost: "nothing accepted the connection"
     default: error.localizedDescription
     }
-  }
-}
-
-/// For a task with a completion handler, macOS counts the bytes and Linux only tells a delegate.
-private final class Meter: NSObject, URLSessionDataDelegate, Sendable {
-  private let received: Locked<[Int: Int64]> = Locked([:])
-
-  func urlSession(_ session: URLSession, dataTask: URLSessionDataTask, didReceive data: Data) {
-    received.update { $0[dataTask.taskIdentifier, default: 0] += Int64(data.count) }
-  }
-
-  func fractionReceived(by task: URLSessionTask) -> Double {
-    let bytes = max(task.countOfBytesReceived, received.value[task.taskIdentifier] ?? 0)
-    let expected = task.countOfBytesExpectedToReceive
-    return expected > 0 ? Double(bytes) / Double(expected) : 0
   }
 }

@@ -49,7 +49,7 @@ extension Scene {
     ]
     let batch = try Batch(Download.self, routes.map { ($0, server.url($1)) }, width: 2, on: stage)
     try stage.wait(for: "six downloads") {
-      batch.poll()
+      batch.poll(asking: server)
     }
 
     stage.settle()

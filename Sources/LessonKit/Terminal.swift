@@ -19,13 +19,18 @@ public struct Terminal: Sendable {
     self.usesColour = usesColour
   }
 
+  /// The terminal's real width, if standard output is a terminal.
+  public static var columns: Int? {
+    var size = winsize()
+    let isSized = ioctl(STDOUT_FILENO, UInt(TIOCGWINSZ), &size) == 0 && size.ws_col > 0
+    return isSized ? Int(size.ws_col) : nil
+  }
+
   /// At most 80 columns, and colour only on a terminal that wants it.
   public static var standard: Terminal {
     let environment = ProcessInfo.processInfo.environment
-    var size = winsize()
-    let isSized = ioctl(STDOUT_FILENO, UInt(TIOCGWINSZ), &size) == 0 && size.ws_col > 0
     return Terminal(
-      width: isSized ? max(30, min(80, Int(size.ws_col))) : 80,
+      width: max(30, min(80, columns ?? 80)),
       usesColour: isatty(STDOUT_FILENO) == 1 && (environment["NO_COLOR"] ?? "").isEmpty
         && environment["TERM"] != "dumb")
   }

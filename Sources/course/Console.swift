@@ -1,0 +1,60 @@
+import CourseEngine
+import Foundation
+import LessonKit
+
+/// Results go to standard output, and progress to standard error.
+enum Console {
+  static func say(_ text: String = "", _ style: Terminal.Style? = nil, indent: Int = 0) {
+    let terminal = Terminal.standard
+    let text = terminal.wrapped(text, indent: indent)
+    Terminal.write((style.map { terminal.styled(text, $0) } ?? text) + "\n")
+  }
+
+  /// For code and tables, whose lines must not be broken.
+  static func verbatim(_ text: String) {
+    Terminal.write(Terminal.harmless(text) + "\n")
+  }
+
+  static func progress(_ text: String) {
+    Terminal.write(Terminal.harmless(text) + "\n", to: .standardError)
+  }
+
+  static func json(_ value: some Encodable) throws {
+    Terminal.write(String(decoding: try value.json(), as: UTF8.self))
+  }
+
+  /// With nobody to answer, the answer is no.
+  static func confirm(_ question: String) -> Bool {
+    Terminal.write("\(question) [y/N] ", to: .standardError)
+    guard let answer = readLine() else {
+      progress("")
+      return false
+    }
+    return ["y", "yes"].contains(answer.trimmed.lowercased())
+  }
+
+  static func show(_ verdict: Verdict, of exercise: Exercise) {
+    say("Exercise \(exercise.id): \(exercise.title)", .bold)
+    switch verdict.status {
+    case .notStarted:
+      return say("Not started. \(verdict.message ?? "")")
+    case .compileError:
+      say("✗ It doesn't compile", .red)
+      return verbatim((verdict.message ?? "").lines.map { "    " + $0 }.joined(separator: "\n"))
+    case .passed, .failed:
+      break
+    }
+    var said: Set<String> = []
+    for (check, result) in zip(exercise.checks, verdict.checks) {
+      let passed = result.status == .passed
+      say("\(passed ? "✓" : "✗") \(check.title)", passed ? .green : .red)
+      // One cause often fails several checks. It is explained once.
+      guard !result.message.isEmpty, said.insert(result.message).inserted else { continue }
+      say(result.message, passed ? .faint : nil, indent: 4)
+      if !passed { say("Read \(exercise.lessonPage), \"\(check.section)\".", .faint, indent: 4) }
+    }
+    let next =
+      verdict.status == .passed ? "Passed!" : "For a hint: swift run course hint \(exercise.id)"
+    say("\(verdict.points) of \(verdict.maxPoints) points. \(next)", .bold)
+  }
+}

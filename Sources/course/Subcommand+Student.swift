@@ -1,0 +1,123 @@
+import CourseEngine
+import Foundation
+
+extension Subcommand {
+  static let overview: Subcommand = Subcommand(
+    name: "", summary: "Where you are, and what to do next."
+  ) { _ in
+    let student = try Student()
+    let passed = try student.course.exercises().map {
+      try student.standing(in: $0).status == .passed
+    }
+    let bar = passed.map { $0 ? "█" : "░" }.joined()
+    Console.say(
+      "\(bar)  \(passed.filter { $0 }.count) of \(passed.count) exercises passed\n", .bold)
+    guard let next = try student.nextExercise() else {
+      Console.say(allDone)
+      return true
+    }
+    Console.say(
+      """
+      Next is \(next.id): \(next.title)
+        Watch   swift run Lesson\(next.id) --step
+        Read    \(next.lessonPage)
+        Solve   \(next.path)/README.md
+        Check   swift run course watch
+
+      For every command: swift run course help
+      """)
+    return true
+  }
+
+  static let list: Subcommand = Subcommand(
+    name: "list", summary: "Every exercise, and how it stands."
+  ) { _ in
+    try Student().showList()
+    return true
+  }
+
+  static let check: Subcommand = Subcommand(
+    name: "check", usage: "[NN…]", count: 0...Int.max,
+    summary: "Run the checks of these exercises, or of all.",
+    options: [Option(flag: "--json", help: "Print the verdicts as JSON.")]
+  ) { arguments in
+    let student = try Student()
+    let names = arguments.plain.isEmpty ? student.course.ids : arguments.plain
+    let verdicts = try names.map(student.course.exercise).enumerated().map { index, exercise in
+      let verdict = try student.check(exercise)
+      guard !arguments.has("--json") else { return verdict }
+      if index > 0 { Console.say() }
+      Console.show(verdict, of: exercise)
+      let extra = Set(try exercise.currentAnswer().map(\.name)).subtracting(
+        exercise.stubs.map(\.name))
+      for name in extra.sorted() {
+        Console.say(
+          "Note: \(name) is not one of the exercise's files, so a grader would leave it out.")
+      }
+      return verdict
+    }
+    if arguments.has("--json") { try Console.json(CheckReport(exercises: verdicts)) }
+    return verdicts.allSatisfy { $0.status == .passed }
+  }
+
+  static let hint: Subcommand = Subcommand(
+    name: "hint", usage: "[NN]", count: 0...1,
+    summary: "The next of three hints for the check that is failing."
+  ) { arguments in
+    let student = try Student()
+    if let exercise = try student.exercise(named: arguments.plain.first) {
+      try student.showHint(for: exercise)
+    } else {
+      Console.say(allDone)
+    }
+    return true
+  }
+
+  static let reset: Subcommand = Subcommand(
+    name: "reset", usage: "NN", count: 1...1,
+    summary: "Put the stub back, and keep your answer as a backup."
+  ) { arguments in
+    let course = try Course.find()
+    let exercise = try course.exercise(named: arguments.plain[0])
+    guard try exercise.currentAnswer() != exercise.stubs else {
+      Console.say("Exercise \(exercise.id) is already as it was at the start.")
+      return true
+    }
+    let backup = try course.reset(exercise)
+    Console.say("Exercise \(exercise.id) is as it was at the start. Your answer is kept in:")
+    Console.verbatim(backup.path)
+    return true
+  }
+
+  static let solution: Subcommand = Subcommand(
+    name: "solution", usage: "NN", count: 1...1, summary: "Show the reference answer beside yours.",
+    options: [Option(flag: "--yes", help: "Don't ask first if you haven't passed.")]
+  ) { arguments in
+    let student = try Student()
+    let exercise = try student.course.exercise(named: arguments.plain[0])
+    let (reference, answer) = (try exercise.reference(), try exercise.currentAnswer())
+    guard
+      try arguments.has("--yes") || student.standing(in: exercise).status == .passed
+        || Console.confirm(
+          "You haven't passed exercise \(exercise.id) yet. Show the answer anyway?")
+    else {
+      Console.say("Not shown. For a hint: swift run course hint \(exercise.id)")
+      return true
+    }
+    for file in reference {
+      Console.say(file.name, .bold)
+      let mine = answer.first { $0.name == file.name }?.text ?? ""
+      Console.verbatim(
+        Comparison(yours: mine, reference: file.text).text(width: Comparison.screenWidth))
+    }
+    return true
+  }
+
+  static let allDone: String =
+    "You have passed every exercise. To take the library with you, read Sources/AsyncOperations/README.md."
+}
+
+private struct CheckReport: Encodable {
+  let version: Int = 1
+  let exercises: [Verdict]
+}

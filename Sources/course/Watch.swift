@@ -1,0 +1,126 @@
+import CourseEngine
+import Foundation
+import LessonKit
+
+extension Subcommand {
+  static let watch: Subcommand = Subcommand(
+    name: "watch", usage: "[NN]", count: 0...1,
+    summary: "Check on every save, and move on after a pass."
+  ) { arguments in
+    let student = try Student()
+    if let exercise = try student.exercise(named: arguments.plain.first) {
+      var watch = Watch(student: student, exercise: exercise)
+      try watch.run()
+    }
+    Console.say(allDone)
+    return true
+  }
+}
+
+/// Looks at the files' content many times a second. Unlike file events, that can't miss a save by
+/// rename, or one made while the checks were running.
+private struct Watch {
+  let student: Student
+  var exercise: Exercise
+  private let keyboard: Keyboard = Keyboard()
+  private var judged: [SourceFile]?
+  private var news: String?
+
+  init(student: Student, exercise: Exercise) {
+    (self.student, self.exercise) = (student, exercise)
+  }
+
+  /// Returns when every exercise has been passed.
+  mutating func run() throws {
+    var previous: [SourceFile]?
+    while true {
+      let key = keyboard.next(waiting: .milliseconds(20))
+      // An editor may take a moment over a save, so a change must be seen twice.
+      let answer = try? exercise.currentAnswer()
+      defer { previous = answer }
+      if let answer, key == "r" || (answer != judged && answer == previous) {
+        guard try check(answer, afresh: key == "r") else { return }
+      }
+      guard key == "h" || key == "l" else { continue }
+      Console.say()
+      try key == "h" ? student.showHint(for: exercise) : student.showList()
+      showKeys()
+    }
+  }
+
+  /// Returns whether any exercise is left.
+  private mutating func check(_ answer: [SourceFile], afresh: Bool) throws -> Bool {
+    Console.progress("Checking exercise \(exercise.id)…")
+    let verdict = try student.check(exercise, answer: answer, afresh: afresh)
+    judged = answer
+    // The verdict on a file that has been saved again is already out of date.
+    guard (try? exercise.currentAnswer()) == answer else {
+      judged = nil
+      return true
+    }
+    // A pass stays on the screen above the next exercise.
+    let clears = news == nil && Terminal.columns != nil
+    Terminal.write(clears ? "\u{1B}[H\u{1B}[2J" : "\n")
+    if let news { Console.say(news, .yellow) }
+    news = nil
+    Console.show(verdict, of: exercise)
+    guard verdict.status == .passed else {
+      showKeys()
+      return true
+    }
+    guard let next = try student.nextExercise(after: exercise.id) else { return false }
+    (exercise, judged) = (next, nil)
+    news = "Next: run swift run Lesson\(next.id), and read \(next.lessonPage).\n"
+    return true
+  }
+
+  private func showKeys() {
+    Console.say("\nWatching \(exercise.path).  h hint  l list  r run again  q quit", .faint)
+  }
+}
+
+/// Single key presses. The terminal is put back as it was, however the process ends.
+private final class Keyboard: Sendable {
+  private let pressed: Shared<[Character]> = Shared([])
+  private let available: DispatchSemaphore = DispatchSemaphore(value: 0)
+  private let continuation: Shared<(any DispatchSourceSignal)?> = Shared(nil)
+
+  init() {
+    var original = termios()
+    if tcgetattr(STDIN_FILENO, &original) == 0 {
+      var unbuffered = original
+      unbuffered.c_lflag &= ~tcflag_t(ICANON | ECHO)
+      ProcessFamily.beforeExit { [original] in Self.apply(original) }
+      Self.apply(unbuffered)
+      // After Ctrl-Z and `fg`, the shell has put its own settings back.
+      let source = DispatchSource.makeSignalSource(signal: SIGCONT)
+      source.setEventHandler { @Sendable [unbuffered] in Self.apply(unbuffered) }
+      source.resume()
+      continuation.use { $0 = source }
+    }
+    Thread.detachNewThread { self.listen() }
+  }
+
+  func next(waiting time: DispatchTimeInterval) -> Character? {
+    available.wait(timeout: .now() + time) == .success ? pressed.use { $0.removeFirst() } : nil
+  }
+
+  /// On a thread of its own, so that `q` and Ctrl-D work in the middle of a run.
+  private func listen() {
+    var byte: UInt8 = 0
+    while true {
+      let count = read(STDIN_FILENO, &byte, 1)
+      if count < 0 && errno == EINTR { continue }
+      guard count == 1 else { return }
+      let key = Character(Character(Unicode.Scalar(byte)).lowercased())
+      if key == "q" || byte == 4 { ProcessFamily.exitNow(status: 0) }
+      pressed.use { $0.append(key) }
+      available.signal()
+    }
+  }
+
+  private static func apply(_ settings: termios) {
+    var settings = settings
+    tcsetattr(STDIN_FILENO, TCSANOW, &settings)
+  }
+}

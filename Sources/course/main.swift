@@ -1,0 +1,13 @@
+import CourseEngine
+import Foundation
+
+let subcommands: [Subcommand] = [.list, .check, .watch, .hint, .reset, .solution, .doctor, .verify]
+
+ProcessFamily.endAllOnInterruption()
+do {
+  let passed = try Subcommand.dispatch(Array(CommandLine.arguments.dropFirst()), among: subcommands)
+  ProcessFamily.exitNow(status: passed ? 0 : 1)
+} catch {
+  Console.progress("course: \((error as? CourseError)?.description ?? error.localizedDescription)")
+  ProcessFamily.exitNow(status: 2)
+}
