@@ -21,8 +21,8 @@ extension Candidate {
     if let hook = abstract ?? placeholders.first(where: isNamed) { return hook.name }
     if reached.contains("main") { return "main" }
     let working = hooks.filter { !Self.touchesExecuting($0.body) && !isMachinery($0) }
-    let best = placeholders.count == 1 ? placeholders : working.filter(isNamed) + working
-    return best.first?.name
+    if placeholders.count == 1 { return placeholders[0].name }
+    return working.first(where: isNamed)?.name ?? (doesWorkInStart ? "start" : working.first?.name)
   }
 
   /// The method that the work should call when it ends.
@@ -59,29 +59,54 @@ extension Candidate {
     return found.first { $0.0.name == "state" } ?? found.first { !$0.0.isPrivate }
   }
 
-  /// The statements that open `body` and belong to the lifecycle, not the work: a look at
-  /// `isCancelled`, or a change to executing.
-  func prologue(of body: ArraySlice<Token>) -> ArraySlice<Token> {
+  /// A method that moves to any state, as in `transition(to: .finished)`.
+  func guessTransition(in outline: Outline) -> Outline.Member? {
+    members.first { member in
+      let type = member.required.count == 1 ? member.required[0].type.last?.text : nil
+      return member.keyword == "func"
+        && outline.enumCases[type ?? ""]?.contains(where: Self.soundsLikeEnding) == true
+    }
+  }
+
+  /// What is left of `body` without the statements at either end that belong to the lifecycle: a
+  /// look at `isCancelled`, or a change to executing.
+  func work(in body: ArraySlice<Token>) -> ArraySlice<Token> {
     let starts = body.outermost().filter {
       $0 == body.startIndex
         || body[$0].line > body[$0 - 1].line && !["else", "{", "."].contains(body[$0].text)
     }
-    var end = body.startIndex
-    for (start, next) in zip(starts, starts.dropFirst() + [body.endIndex]) {
-      let statement = body[start..<next]
-      let calls = statement.indices.filter { statement.text(at: $0 + 1) == "(" }.map { body[$0] }
-      let isHarmless = calls.allSatisfy {
-        !$0.isWord || ["if", "guard", "print"].contains($0.text) || Self.soundsLikeEnding($0.text)
-          || $0.text.hasSuffix("ChangeValue") || method($0.text).map(isMachinery) == true
-      }
-      guard isHarmless else { break }
-      if statement.has("isCancelled") || Self.touchesExecuting(statement)
-        || statement.has("didChangeValue")
-      {
-        end = next
-      }
+    let statements = zip(starts, starts.dropFirst() + [body.endIndex]).map { body[$0..<$1] }
+    let isLifecycle = { (statement: ArraySlice<Token>) in
+      Self.touchesExecuting(statement)
+        || ["isCancelled", "willChangeValue", "didChangeValue", "lock", "unlock"].contains(
+          where: statement.has)
     }
-    return body[..<end]
+    let opening = statements.prefix(while: isHarmless)
+    let closing = statements.dropFirst(opening.count).reversed().prefix(while: isHarmless)
+    let start = opening.last(where: isLifecycle)?.endIndex ?? body.startIndex
+    let endsWithLifecycle = closing.contains(where: Self.touchesExecuting)
+    let end = endsWithLifecycle ? closing.last(where: isLifecycle)?.startIndex : nil
+    return body[start..<(end ?? body.endIndex)]
+  }
+
+  /// Whether it calls nothing that could be the work.
+  private func isHarmless(_ statement: ArraySlice<Token>) -> Bool {
+    let known = ["if", "guard", "print", "lock", "unlock", "withLock", "sync", "isCancelled"]
+    return statement.indices.allSatisfy { index in
+      let token = statement[index]
+      let next = statement.text(at: index + 1)
+      let isCall = next == "(" || next == "{" && ["async", "Task"].contains(token.text)
+      return !token.isWord || !isCall || known.contains(token.text)
+        || Self.soundsLikeEnding(token.text) || token.text.hasSuffix("ChangeValue")
+        || method(token.text).map(isMachinery) == true
+    }
+  }
+
+  /// Whether `start()` changes to executing apart from its work, which can then be replaced.
+  private var doesWorkInStart: Bool {
+    guard let body = method("start")?.body, !body.has("super") else { return false }
+    let work = work(in: body)
+    return Self.touchesExecuting(body[..<work.startIndex] + body[work.endIndex...])
   }
 
   static func soundsLikeEnding(_ name: String) -> Bool {
@@ -89,7 +114,9 @@ extension Candidate {
   }
 
   private static func touchesExecuting(_ code: ArraySlice<Token>) -> Bool {
-    code.contains { $0.text.lowercased().hasSuffix("executing") }
+    code.contains { token in
+      ["executing", "running", "working"].contains { token.text.lowercased().hasSuffix($0) }
+    }
   }
 
   /// Whether it locks or notifies, as the class's own helpers do.

@@ -75,7 +75,9 @@ struct Harness {
   /// Returns the name of the method that holds the work, if one does.
   private mutating func placeWork(_ options: AuditOptions) throws -> String? {
     let guess = candidate.guessWork()
-    if options.work == nil, passWorkToInitialiser(onlyWithCompletion: guess != nil, options) {
+    if options.work == nil,
+      passWorkToInitialiser(onlyWithCompletion: (guess ?? "start") != "start", options)
+    {
       return nil
     }
     guard let name = options.work.map({ String($0.prefix { $0 != "(" }) }) ?? guess else {
@@ -83,7 +85,7 @@ struct Harness {
         "Can't tell where the work of \(className) goes. Name its method with --work. If start() "
           + "does the work itself, move that into a method first.")
     }
-    work = "\(name)()"
+    work = name == "start" ? "the work in start()" : "\(name)()"
     guard let method = candidate.method(name) else {
       guard name == "main" else { throw AuditError("\(className) has no method \(name).") }
       let body = candidate.declaration.body
@@ -102,12 +104,13 @@ struct Harness {
     let completion = method.parameters.lazy.compactMap { [self] in
       arguments(for: method.owner).call($0.name, of: $0.type)
     }.first
-    let prologue = candidate.prologue(of: method.body)
+    let real = candidate.work(in: method.body)
     let hook = hook(completion: options.finish == nil ? completion : nil)
-    let call = prologue.isEmpty ? hook : "; if !isFinished { \(hook) }"
-    files[method.file].insert(
-      " \(call); if true { return };", after: files[method.file].tokens[prologue.endIndex - 1])
-    markDead(method.body[prologue.endIndex...], in: method.file)
+    let call = real.startIndex == method.body.startIndex ? hook : "; if !isFinished { \(hook) }"
+    let tokens = files[method.file].tokens
+    files[method.file].insert(" \(call); if false {", after: tokens[real.startIndex - 1])
+    files[method.file].insert(" };", after: tokens[real.endIndex - 1])
+    markDead(real, in: method.file)
     return name
   }
 
@@ -139,6 +142,9 @@ struct Harness {
   private mutating func addEnding(_ given: String?, besides work: String?) throws {
     var owner = candidate.declaration.name
     var code = ""
+    let assignment = candidate.guessStateAssignment(in: outline)
+    let isOpen = assignment?.property.isPrivate == false
+    let transition = isOpen ? nil : candidate.guessTransition(in: outline)
     if let given {
       let first = Token.scan(Array(given.utf8)).first { $0.isWord && $0.text != "self" }?.text
       owner = candidate.members.first { $0.name == first }?.owner ?? owner
@@ -146,11 +152,11 @@ struct Harness {
       if candidate.method(code) != nil { code += "()" }
     } else if !ending.isEmpty {
       // The work calls its completion, and needs nothing more.
-    } else if let method = candidate.guessEnding(besides: work) {
+    } else if let method = candidate.guessEnding(besides: work) ?? transition {
       owner = method.owner
       code = "\(method.rest.has("throws") ? "try? " : "")\(method.name)"
       code += "(\(arguments(for: owner).list(for: method)))"
-    } else if let (property, last) = candidate.guessStateAssignment(in: outline) {
+    } else if let (property, last) = assignment {
       owner = property.owner
       code = "\(property.name) = .\(last)"
     } else {

@@ -68,7 +68,8 @@ struct SourceFile {
 
   func editedText(markingAdditionsWith mark: String) -> String {
     var copy = bytes
-    for edit in edits.sorted(by: { $0.range.upperBound > $1.range.upperBound }) {
+    // From the end, so that ranges stay valid, and insertions at one place keep their order.
+    for edit in edits.sorted(by: { $0.range.upperBound < $1.range.upperBound }).reversed() {
       copy.replaceSubrange(edit.range, with: edit.text.utf8)
     }
     return ([String(decoding: copy, as: UTF8.self)] + additions.map { "\($0) \(mark)" })

@@ -115,3 +115,15 @@ enum Platform {
 
   private static func hex(_ address: UInt) -> String { "0x" + String(address, radix: 16) }
 }
+
+#if canImport(Darwin)
+  /// Not `NSObject`, whose `willChangeValue` would be preferred to the one that takes a line.
+  open class OperationRoot: Hashable, CustomStringConvertible {
+    public init() {}
+    open var description: String { "\(type(of: self))" }
+    public static func == (one: OperationRoot, other: OperationRoot) -> Bool { one === other }
+    public func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
+  }
+#else
+  public typealias OperationRoot = NSObject
+#endif

@@ -105,6 +105,24 @@ final class FilesTests: XCTestCase {
       AuditOptions(className: "Fetch"), saying: "Fetch.swift:2: Fetch inherits from Sample")
   }
 
+  func testWorkThatStandsInStartIsReplacedAndTheLifecycleKept() throws {
+    let right = try Sample(
+      design: "WithLock",
+      edits: [
+        "class Sample": "final class Sample",
+        "    main()": """
+        URLSession.shared.dataTask(with: URL(fileURLWithPath: "/")) { _, _, _ in
+          self.finish()
+        }.resume()
+        """,
+      ]
+    ).text()
+    let late = right.replacingOccurrences(of: "move(to: .executing)", with: "")
+      .replacingOccurrences(of: ".resume()", with: ".resume()\nmove(to: .executing)")
+    XCTAssertEqual(try report(["A.swift": right]).findings, [])
+    XCTAssertEqual(try report(["A.swift": late]).findings.map(\.fault), [.executingAfterMain])
+  }
+
   func testOptionsSettleWhatNamesDoNotTell() throws {
     let text = try Sample(design: "Barrier").text()
       .replacingOccurrences(of: "complete()", with: "wrapUp(code: 0)")

@@ -129,7 +129,10 @@ public final class Run {
     report(
       .unguardedState, .fault,
       "Two threads use the same stored property, \(rival.isWrite && isWrite ? "both" : "one") "
-        + "writing it, and no lock or barrier keeps them apart.",
+        + "writing it, and no lock or barrier keeps them apart."
+        + (memory.hasGuardInStruct
+          ? " A lock inside a struct doesn't guard the struct itself, but one in a class would."
+          : ""),
       culprits: [rival.step, stepCount - 1])
   }
 

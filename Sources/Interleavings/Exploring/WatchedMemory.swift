@@ -44,6 +44,8 @@ struct WatchedMemory {
 
   // Kept alive, so that no other object gets one of these addresses during the run.
   private var objects: [(object: AnyObject, addresses: Range<UInt>)] = []
+  /// Such a struct looks safe, but a change to it begins before its guard is taken.
+  private(set) var hasGuardInStruct: Bool = false
   private var history: [Access] = []
 
   mutating func watch(_ value: Any) {
@@ -56,7 +58,10 @@ struct WatchedMemory {
     }
     for level in sequence(first: mirror, next: \.superclassMirror)
     where level.subjectType != StandIn.Operation.self {
-      for child in level.children { watch(child.value) }
+      for child in level.children {
+        if mirror.displayStyle == .struct, child.value is any Unwatched { hasGuardInStruct = true }
+        watch(child.value)
+      }
     }
   }
 

@@ -3,7 +3,7 @@ import Foundation
 extension StandIn {
   /// An operation that is being observed, as it is on Apple's platforms: each notification reads
   /// the property that it names.
-  open class Operation: Hashable, CustomStringConvertible, @unchecked Sendable {
+  open class Operation: OperationRoot, @unchecked Sendable {
     public typealias QueuePriority = Foundation.Operation.QueuePriority
 
     /// A `didChangeValue`, as an observer received it.
@@ -33,7 +33,7 @@ extension StandIn {
     private var ownState: (isExecuting: Bool, isFinished: Bool) = (false, false)
     private var leaving: VectorClock = VectorClock()
 
-    public init() {}
+    public override init() {}
 
     open var isExecuting: Bool { ownState.isExecuting }
     open var isFinished: Bool { ownState.isFinished }
@@ -42,7 +42,6 @@ extension StandIn {
     open var isCancelled: Bool { cancellation.read("isCancelled") }
     open var isReady: Bool { isUnblocked }
     open var dependencies: [Operation] { prerequisites }
-    open var description: String { "\(type(of: self))" }
 
     var isUnblocked: Bool { cancellation.isRaised || prerequisites.allSatisfy(\.hasLeft) }
 
@@ -93,9 +92,6 @@ extension StandIn {
     @_disfavoredOverload public func willChangeValue(forKey key: String) { will(key, at: nil) }
     @_disfavoredOverload public func didChangeValue(forKey key: String) { did(key, at: nil) }
 
-    public static func == (one: Operation, other: Operation) -> Bool { one === other }
-    public func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
-
     private func change(_ keys: [String], _ body: () -> Void) {
       Run.current.quietly {
         for key in keys { will(key, at: nil) }
@@ -142,39 +138,6 @@ extension StandIn {
         default: nil
         }
       }
-    }
-  }
-
-  open class BlockOperation: Operation, @unchecked Sendable {
-    private let block: () -> Void
-
-    public init(block: @escaping () -> Void) {
-      self.block = block
-    }
-
-    open override func main() { block() }
-  }
-
-  /// A queue without a limit on its width. Code that sets one doesn't compile against it.
-  public final class OperationQueue: Unwatched, @unchecked Sendable {
-    public var name: String?
-    public var qualityOfService: QualityOfService = .default
-
-    public init() {}
-
-    public func addOperation(_ operation: Operation) {
-      let run = Run.current
-      let wait = Strand.Wait { operation.isUnblocked }
-      run.scheduler.spawn("operation queue", after: wait) {
-        for dependency in operation.dependencies where dependency.hasLeft {
-          run.quietly(dependency.waitUntilFinished)
-        }
-        operation.start()
-      }
-    }
-
-    public func addOperation(_ block: @escaping () -> Void) {
-      addOperation(BlockOperation(block: block))
     }
   }
 }
