@@ -17,9 +17,9 @@ let machinery: [Target] = [
   .target(name: "AsyncOperations", exclude: page(of: "Sources/AsyncOperations")),
   .target(name: "LessonKit"),
   .target(name: "PictureKit"),
-  .target(name: "CheckKit", dependencies: ["LessonKit"]),
-  .target(name: "CourseEngine"),
-  .executableTarget(name: "course", dependencies: ["CourseEngine", "LessonKit"]),
+  .target(name: "CheckKit", dependencies: ["LessonKit", "Interleavings"]),
+  .target(name: "CourseEngine", dependencies: ["Interleavings"]),
+  .executableTarget(name: "course", dependencies: ["CourseEngine", "LessonKit", "Audit"]),
   .target(name: "Interleavings", exclude: page(of: "Sources/Interleavings")),
   .target(name: "Audit", dependencies: ["Interleavings"], exclude: page(of: "Sources/Audit")),
 ]

@@ -3,7 +3,7 @@ import Foundation
 /// The exercise that a check file belongs to, as `swift test` finds it in the checkout.
 struct ExerciseFolder {
   let id: String
-  private let root: URL
+  let root: URL
   private static let failed: Locked<Set<String>> = Locked([])
 
   /// - Parameter module: A `#fileID`, which begins with the module's name: `Exercise04Checks/`.

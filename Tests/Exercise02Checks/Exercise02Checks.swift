@@ -27,13 +27,23 @@ final class Exercise02Checks: ExerciseChecks {
     try check("start() marks it executing, then runs main()", points: 2, read: "Starting") {
       try base.isExecutingBeforeMain()
       _ = try base.running()
+      try schedules.expectNo(.executingAfterMain, .callsSuperStart)
     }
   }
 
   func testNotifications() throws {
-    try check("The queue moves on when the work ends", points: 2, read: "One state, three answers")
+    try check("The queue moves on when the work ends", points: 1, read: "One state, three answers")
     {
       try base.holdsItsQueueUntilFinished()
+    }
+  }
+
+  func testObservers() throws {
+    try check(
+      "Observers hear of each change, before and after", points: 1, read: "One state, three answers"
+    ) {
+      try base.holdsItsQueueUntilFinished()
+      try schedules.expectNo(.missingNotification, .lateWillChange)
     }
   }
 
@@ -85,6 +95,10 @@ final class Exercise02Checks: ExerciseChecks {
 }
 
 private let base = BaseClass<Job>(make: { Job($0) }, finish: { $0.state = .finished })
+
+private let schedules = Exploration(
+  baseClass: "StatefulOperation", finish: "state = .finished",
+  exemptFrom: [.cancelFinishes, .finishesTwice])
 
 private final class Job: StatefulOperation, @unchecked Sendable {
   private let checkedWork: @Sendable (Job) -> Void

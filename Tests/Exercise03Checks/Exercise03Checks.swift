@@ -9,20 +9,29 @@ final class Exercise03Checks: ExerciseChecks {
     try check("It notifies its queue without deadlock", points: 1, read: "Notify outside the lock")
     {
       try base.holdsItsQueueUntilFinished()
+      try schedules.expectNo(.notifiesUnderLock, .missingNotification)
+    }
+  }
+
+  func testGuardedState() throws {
+    try check("Any thread may read the state", points: 2, read: "One writer at a time") {
+      try base.holdsItsQueueUntilFinished()
+      try schedules.expectNo(.unguardedState)
     }
   }
 
   func testEarlyFinish() throws {
     try check(
-      "Work that ends inside main() stays finished", points: 2, read: "Executing comes first"
+      "Work that ends inside main() stays finished", points: 1, read: "Executing comes first"
     ) {
       try base.isExecutingBeforeMain()
       try base.waitsForDependencies()
+      try schedules.expectNo(.executingAfterMain)
     }
   }
 
   func testWriters() throws {
-    try check("No update is lost", points: 3, read: "One writer at a time") {
+    try check("No update is lost", points: 2, read: "One writer at a time") {
       let (board, gate) = (Scoreboard { _ in }, Gate())
       try hold(board, at: gate) { scores in
         let points = scores["Ada", default: 0]
@@ -93,6 +102,7 @@ final class Exercise03Checks: ExerciseChecks {
       ) { heard.value.count >= 2 }
       try settle()
       try expect(heard.value, equals: [1, 2], "Ada's scores, as onChange heard them,")
+      try twoUpdates.expectNo(.wrongResult, .unguardedState)
     }
   }
 }
@@ -106,6 +116,35 @@ private func hold(
 }
 
 private let base = BaseClass<Job>(make: { Job($0) }, finish: { $0.state = .finished })
+
+private let schedules = Exploration(
+  baseClass: "GuardedOperation", finish: "state = .finished", read: "_ = state",
+  exemptFrom: [.cancelFinishes, .finishesTwice])
+
+private let twoUpdates = Exploration(
+  of: "Scoreboard.swift",
+  driver: #"""
+    Explorer.main([
+      Scenario("Two threads each added 1 to a score, and then read the scores") { run in
+        var heard: [Int] = []
+        let board = Scoreboard { scores in
+          run.note("onChange hears \(scores["Ada"] ?? 0)")
+          heard.append(scores["Ada"] ?? 0)
+        }
+        run.watch(board)
+        for name in ["first", "second"] {
+          run.thread(name) {
+            board.update { $0["Ada", default: 0] += 1 }
+            _ = board.scores
+          }
+        }
+        run.waitForAll()
+        if heard.sorted() != [1, 2] {
+          run.report(.wrongResult, "onChange should have heard 1 and 2, but heard \(heard).")
+        }
+      }
+    ])
+    """#)
 
 private final class Job: GuardedOperation, @unchecked Sendable {
   private let checkedWork: @Sendable (Job) -> Void
