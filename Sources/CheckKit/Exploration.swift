@@ -74,7 +74,7 @@ public struct Exploration: Sendable {
   }
 
   private func explore(_ faults: [Fault]) throws -> Attempt {
-    let places = ExplorerPlaces(for: exercise)
+    let places = try ExplorerPlaces(for: exercise, file: file)
     let names = try FileManager.default.contentsOfDirectory(atPath: places.answer.path)
       .filter { $0.hasSuffix(".swift") && !$0.hasPrefix(".") }.sorted()
     var program = try build(names, places)
@@ -96,9 +96,9 @@ public struct Exploration: Sendable {
     try ExplorerProgram(
       files: names.map { try .init(contentsOf: places.answer.appendingPathComponent($0)) },
       support: library.map {
-        try .init(contentsOf: places.sources.appendingPathComponent("AsyncOperations/\($0).swift"))
+        try .init(contentsOf: places.library.appendingPathComponent("\($0).swift"))
       },
-      driver: driver, module: "AsyncOperations", in: places.workshop())
+      driver: driver, module: "AsyncOperations", in: places.workshop)
   }
 
   /// While the compiler works, every thread here sleeps. The watchdog must not call that a hang.

@@ -124,8 +124,8 @@ private let schedules = Exploration(
 private let twoUpdates = Exploration(
   of: "Scoreboard.swift",
   driver: #"""
-    Explorer.main([
-      Scenario("Two threads each added 1 to a score, and then read the scores") { run in
+    Interleavings.Explorer.main([
+      .init("Two threads each added 1 to a score, and then read the scores") { run in
         var heard: [Int] = []
         let board = Scoreboard { scores in
           run.note("onChange hears \(scores["Ada"] ?? 0)")
