@@ -1,8 +1,7 @@
-import Foundation
 import Interleavings
 
 /// What an audit found, and what it assumed.
-public struct AuditReport: Sendable {
+public struct AuditReport: Encodable, Sendable {
   public let className: String
   public let work: String
   public let ending: String
@@ -33,7 +32,7 @@ public struct AuditReport: Sendable {
     return blocks.map { $0.joined(separator: "\n") }.joined(separator: "\n\n")
   }
 
-  public func json() throws -> String {
+  public func encode(to encoder: any Encoder) throws {
     struct Entry: Encodable {
       let id: Fault
       let severity: Severity
@@ -51,9 +50,7 @@ public struct AuditReport: Sendable {
         message: "\($0.scenario). \($0.message) In an app: \($0.fault.consequence)",
         lesson: $0.fault.lesson, schedule: $0.schedule)
     }
-    let encoder = JSONEncoder()
-    encoder.outputFormatting = [.prettyPrinted, .sortedKeys, .withoutEscapingSlashes]
-    return String(decoding: try encoder.encode(Document(findings: entries)), as: UTF8.self)
+    try Document(findings: entries).encode(to: encoder)
   }
 
   private func lines(of finding: Finding) -> [String] {

@@ -9,6 +9,8 @@ struct Verdict: Encodable, Sendable {
   var status: Status
   var message: String = ""
   var notes: [String] = []
+  /// The check could not be made, which says nothing about the answer.
+  var isToolFault: Bool = false
 }
 
 /// One check in progress, on three threads.
@@ -77,6 +79,8 @@ final class CheckRun: Sendable {
       decide(Verdict(status: .passed))
     } catch let failure as CheckFailure {
       decide(Verdict(status: .failed, message: failure.message))
+    } catch let fault as ToolFault {
+      decide(Verdict(status: .failed, message: fault.message, isToolFault: true))
     } catch {
       decide(Verdict(status: .failed, message: "An unexpected error was thrown: \(error)"))
     }

@@ -115,9 +115,14 @@ public struct Exploration: Sendable {
       switch result.value {
       case .success(let attempt): return attempt
       case .failure(let error):
-        throw CheckFailure("The course's own tools failed, through no fault of yours. \(error)")
+        throw ToolFault(
+          message: "Can't explore schedules, through no fault of the answer. \(error)")
       case nil: continue
       }
     }
   }
+}
+
+struct ToolFault: Error {
+  let message: String
 }

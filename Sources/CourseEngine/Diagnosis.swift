@@ -7,6 +7,7 @@ struct Diagnosis {
     let status: CheckVerdict.Status
     let message: String
     let notes: [String]
+    let isToolFault: Bool
   }
 
   private let completion: Completion
@@ -22,7 +23,8 @@ struct Diagnosis {
     }
   }
 
-  func verdict(on check: Check) -> CheckVerdict {
+  func verdict(on check: Check) throws -> CheckVerdict {
+    if let report, report.isToolFault { throw CourseError(report.message) }
     let (status, message) = statusAndMessage
     return CheckVerdict(name: check.title, status: status, message: String(message.prefix(6000)))
   }

@@ -92,17 +92,17 @@ package final class Judge: Sendable {
     _ answer: [SourceFile], for exercise: Exercise, checks: [Check], by route: Route
   ) throws -> Verdict {
     if let missing = exercise.stubs.first(where: { stub in !answer.contains { $0.name == stub.name }
-      })
-    {
+    }) {
       let message = "\(exercise.path)/\(missing.name) is missing."
       return Verdict(exercise, notRun: .compileError, message: message)
     }
     var problem = ""
     let results = try withBuild(of: answer, for: exercise, by: route) { build, folder in
-      guard case .program(let command) = build else {
+      guard case .program(let program) = build else {
         problem = Diagnosis.compileError(build, in: folder)
         return [CheckVerdict]?.none
       }
+      let command = try equipping(program, of: exercise, in: folder)
       // All at once: a check that hangs is asleep, and no deadline depends on the machine's load.
       return try checks.parallelMap(width: 12) { try self.run($0, with: command($0), of: exercise) }
     }
@@ -119,7 +119,7 @@ package final class Judge: Sendable {
     command.environment.merge(Platform.crashEnvironment) { $1 }
     command.environment["COURSE_REPORT"] = "3"
     (command.input, command.limits) = (token + "\n", limits)
-    return Diagnosis(try run(command), token: token, limits: limits, of: exercise).verdict(
+    return try Diagnosis(run(command), token: token, limits: limits, of: exercise).verdict(
       on: check)
   }
 

@@ -1,7 +1,9 @@
 import CourseEngine
 import Foundation
 
-let subcommands: [Subcommand] = [.list, .check, .watch, .hint, .reset, .solution, .doctor, .verify]
+let subcommands: [Subcommand] = [
+  .list, .check, .watch, .hint, .reset, .solution, .doctor, .verify, .audit,
+]
 
 ProcessFamily.endAllOnInterruption()
 do {

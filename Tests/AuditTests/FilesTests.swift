@@ -77,7 +77,8 @@ final class FilesTests: XCTestCase {
     XCTAssertEqual(
       try Data(contentsOf: scratch.appendingPathComponent("main.swift")), Data(text.utf8))
 
-    let json = try JSONSerialization.jsonObject(with: Data(report.json().utf8)) as? [String: Any]
+    let json =
+      try JSONSerialization.jsonObject(with: JSONEncoder().encode(report)) as? [String: Any]
     let first = try XCTUnwrap((json?["findings"] as? [[String: Any]])?.first)
     XCTAssertEqual(json?["version"] as? Int, 1)
     XCTAssertEqual(first.keys.sorted(), ["id", "lesson", "message", "schedule", "severity"])

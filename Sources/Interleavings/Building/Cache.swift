@@ -24,7 +24,8 @@ struct Cache {
   func removeOld() {
     for name in (try? FileManager.default.contentsOfDirectory(atPath: root.path)) ?? [] {
       let path = root.appendingPathComponent(name).path
-      let date = try? FileManager.default.attributesOfItem(atPath: "\(path)/done")[.modificationDate]
+      let date = try? FileManager.default.attributesOfItem(atPath: "\(path)/done")[
+        .modificationDate]
       guard let age = (date as? Date)?.timeIntervalSinceNow, age < -3600 else { continue }
       try? FileManager.default.removeItem(atPath: path)
     }
