@@ -27,6 +27,7 @@ let machinery: [Target] = [
 let tests: [Target] = [
   .testTarget(name: "InterleavingsTests", dependencies: ["Interleavings"]),
   .testTarget(name: "AuditTests", dependencies: ["Audit"], exclude: ["RightClasses"]),
+  .testTarget(name: "ExplorationTests", dependencies: ["CourseEngine"]),
 ]
 
 let package: Package = Package(
