@@ -78,6 +78,7 @@ struct Sample {
           "lock.withLock { if current != .finished { current = newValue } }": "current = newValue",
         ],
         "SerialQueue": ["label: \"sample\"": "label: \"sample\", attributes: .concurrent"],
+        "TwoFlags": ["if isCancelled {": "if isCancelled { running = false"],
         "Wrapper": ["private let lock = NSLock()": "private var lock: NSLock { NSLock() }"],
       ],
       .finishesTwice: [

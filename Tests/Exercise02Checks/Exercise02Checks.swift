@@ -98,7 +98,7 @@ private let base = BaseClass<Job>(make: { Job($0) }, finish: { $0.state = .finis
 
 private let schedules = Exploration(
   baseClass: "StatefulOperation", finish: "state = .finished",
-  exemptFrom: [.cancelFinishes, .finishesTwice])
+  exemptFrom: [.cancelFinishes, .cancelledNeverFinishes, .finishesTwice])
 
 private final class Job: StatefulOperation, @unchecked Sendable {
   private let checkedWork: @Sendable (Job) -> Void

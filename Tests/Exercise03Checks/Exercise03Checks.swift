@@ -119,7 +119,7 @@ private let base = BaseClass<Job>(make: { Job($0) }, finish: { $0.state = .finis
 
 private let schedules = Exploration(
   baseClass: "GuardedOperation", finish: "state = .finished", read: "_ = state",
-  exemptFrom: [.cancelFinishes, .finishesTwice])
+  exemptFrom: [.cancelFinishes, .cancelledNeverFinishes, .finishesTwice])
 
 private let twoUpdates = Exploration(
   of: "Scoreboard.swift",

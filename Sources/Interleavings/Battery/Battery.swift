@@ -155,6 +155,14 @@ public enum Battery {
         }
         trial.start()
       },
+      Case(
+        "Read its state while it was started, already cancelled",
+        reveals: [.cancelledNeverFinishes, .unguardedState], work: .insideMain
+      ) { trial in
+        trial.cancel()
+        trial.run.thread("reader") { _ = (trial.isExecuting, trial.isFinished) }
+        trial.start()
+      },
       Case("Ended its work on two threads at once", reveals: [.finishesTwice, .unguardedState]) {
         trial in
         guard trial.startWorking() else { return }
@@ -202,7 +210,7 @@ extension Trial {
     cancel()
     run.waitUntilIdle()
     let isCancelled = read("isCancelled", \.isCancelled)
-    if !operation.ranOwnCancel {
+    if !operation.ranOwnCancel || !isCancelled && !operation.hasLeft {
       run.report(.cancelNotForwarded, "The cancellation never reached Operation's own cancel().")
     }
     if isFinished { expectNoEarlyFinish() }
