@@ -11,6 +11,10 @@ let catalog: [Unit] = [
   Unit(
     "05", lesson: ["AsyncOperations", "PictureKit"], exercise: ["AsyncOperations"],
     checks: ["PictureKit"]),
+  Unit("06", lesson: ["AsyncOperations"], exercise: ["AsyncOperations"]),
+  Unit("07", lesson: ["AsyncOperations"]),
+  Unit(
+    "08", lesson: ["AsyncOperations", "PictureKit"], exercise: ["AsyncOperations", "PictureKit"]),
 ]
 
 let machinery: [Target] = [

@@ -54,3 +54,14 @@ public final class FinishProbe<Seen: Sendable>: Sendable {
     return value
   }
 }
+
+/// Something for a closure to capture, which tells when the closure has been released.
+public final class Captured: Sendable {
+  private let isFreed: Locked<Bool>
+
+  public init(_ isFreed: Locked<Bool>) {
+    self.isFreed = isFreed
+  }
+
+  deinit { isFreed.value = true }
+}

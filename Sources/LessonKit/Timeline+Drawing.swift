@@ -30,7 +30,7 @@ extension Timeline {
       Symbol(
         glyph: "c", meaning: "cancel()", style: .red, colour: "#c9402f",
         spans: moments(.cancelled)),
-      Symbol(glyph: "|", meaning: "left the queue unrun", style: .blue, colour: "#2f6fd0") {
+      Symbol(glyph: "|", meaning: "left without working", style: .blue, colour: "#2f6fd0") {
         $0.contains { $0.kind == .started } ? [] : moments(.finished)($0)
       },
       Symbol(

@@ -21,6 +21,7 @@ public final class PictureServer: @unchecked Sendable {
 
   private let port: UInt16
   private let size: (width: Int, height: Int)
+  private let onRequest: @Sendable (Route) -> Void
   private let condition: NSCondition = NSCondition()
   private var log: [Request] = []
   private var released: Set<Route> = []
@@ -28,7 +29,12 @@ public final class PictureServer: @unchecked Sendable {
   private var isStopped: Bool = false
 
   /// Starts the server. It runs until ``stop()``.
-  public init(pictureWidth: Int = 480, pictureHeight: Int = 320) throws {
+  /// - Parameter onRequest: Called as each request arrives, before it is logged or answered.
+  public init(
+    pictureWidth: Int = 480, pictureHeight: Int = 320,
+    onRequest: @escaping @Sendable (Route) -> Void = { _ in }
+  ) throws {
+    self.onRequest = onRequest
     Platform.bypassProxy
     let listener: Socket
     (listener, port) = try Socket.listening()
@@ -79,6 +85,7 @@ public final class PictureServer: @unchecked Sendable {
   private func serve(_ client: Socket) {
     defer { client.hangUp() }
     guard let route = readRoute(from: client) else { return }
+    onRequest(route)
     let entry = change {
       log.append(Request(route: route))
       return log.count - 1

@@ -1,0 +1,6 @@
+import LessonKit
+
+CrashTrial.runIfChild()
+
+Lesson("07", "finish() and cancellation").run(
+  .cancelWhileRunning, .cancelWhileQueued, .neverDrains, .everyOrder, .missedCancel)

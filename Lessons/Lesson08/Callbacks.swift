@@ -1,0 +1,27 @@
+import Foundation
+import PictureKit
+
+#if canImport(FoundationNetworking)
+  import FoundationNetworking
+#endif
+
+/// The two slow steps.
+struct Filters: Sendable {
+  let resize: @Sendable (Data) throws -> Picture
+  let tiltShift: @Sendable (Picture) -> Picture
+}
+
+func miniature(
+  of url: URL, with filters: Filters, then done: @escaping @Sendable (Picture?) -> Void
+) {
+  let task = URLSession.shared.dataTask(with: url) { data, _, _ in
+    guard let data else { return done(nil) }
+    DispatchQueue.global().async {
+      guard let small = try? filters.resize(data) else { return done(nil) }
+      DispatchQueue.global().async {
+        done(filters.tiltShift(small))
+      }
+    }
+  }
+  task.resume()
+}

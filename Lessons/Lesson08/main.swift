@@ -1,0 +1,3 @@
+import LessonKit
+
+Lesson("08", "Dependencies and pipelines").run(.callbacks, .plainDependencies, .pipeline, .badNews)

@@ -1,0 +1,18 @@
+import Foundation
+
+/// No list means that it has stopped.
+final class StopSignal: @unchecked Sendable {
+  private let queue: DispatchQueue = DispatchQueue(label: "signal")
+  private var waiting: [@Sendable () -> Void]? = []
+
+  func onStop(_ handler: @escaping @Sendable () -> Void) {
+    let wasKept = queue.sync { waiting?.append(handler) != nil }
+    if !wasKept { handler() }
+  }
+
+  func stop() {
+    var taken: [@Sendable () -> Void]?
+    queue.sync { swap(&taken, &waiting) }
+    for handler in (taken ?? []).reversed() { handler() }
+  }
+}

@@ -1,0 +1,25 @@
+import AsyncOperations
+import Foundation
+import PictureKit
+
+/// The sheet has no `main()`. It is finished from outside, and at the first bad news.
+func makeContactSheet(
+  from downloads: [ResultOperation<Data>], shrink: @escaping @Sendable (Picture) -> Picture,
+  network: OperationQueue, darkroom: OperationQueue
+) -> ResultOperation<Picture> {
+  let sheet = ResultOperation<Picture>()
+  let parts = downloads.map { download in download.then { try shrink(Picture(png: $0)) } }
+  for part in parts {
+    part.onFinish {
+      let outcomes = parts.compactMap(\.outcome)
+      guard outcomes.count == parts.count || part.outcome?.value == nil else { return }
+      sheet.finish(with: Outcome { Picture.sideBySide(try outcomes.map { try $0.get() }) })
+      for other in parts { sheet.removeDependency(other) }
+    }
+    sheet.addDependency(part)
+  }
+  sheet.onFinish { for download in downloads { download.cancel() } }
+  for download in downloads { network.addOperation(download) }
+  for operation in parts + [sheet] { darkroom.addOperation(operation) }
+  return sheet
+}
