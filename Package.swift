@@ -29,6 +29,11 @@ let machinery: [Target] = [
 ]
 
 let tests: [Target] = [
+  .testTarget(
+    name: "AsyncOperationsTests", dependencies: ["AsyncOperations", "CheckKit", "PictureKit"]),
+  .testTarget(name: "KitTests", dependencies: ["CheckKit", "LessonKit", "PictureKit"]),
+  .testTarget(name: "LessonTests", dependencies: ["CourseEngine", "PictureKit"]),
+  .testTarget(name: "CourseEngineTests", dependencies: ["CourseEngine"]),
   .testTarget(name: "InterleavingsTests", dependencies: ["Interleavings"]),
   .testTarget(name: "AuditTests", dependencies: ["Audit"], exclude: ["RightClasses"]),
   .testTarget(name: "ExplorationTests", dependencies: ["CourseEngine"]),

@@ -31,7 +31,7 @@ package struct Course: Sendable {
   }
 
   /// What can be built again at any time.
-  package var cache: URL { root / ".build/course" }
+  package var cache: URL { (root / ".build/course").resolvingSymlinksInPath() }
   /// What belongs to the student: progress and backups.
   package var studentFolder: URL { root / ".course" }
 

@@ -1,0 +1,133 @@
+import CourseEngine
+import XCTest
+
+let checkout = URL(fileURLWithPath: #filePath).deletingLastPathComponent()
+  .deletingLastPathComponent().deletingLastPathComponent()
+
+/// Answers to Exercise 04 that misbehave in one check only: the one whose adder replies -41.
+final class JudgeTests: XCTestCase {
+  private static let victim = "The result is what the adder replied"
+
+  private func verdict(doing code: String, route: Judge.Route? = nil) throws -> Verdict {
+    let course = try Course(root: checkout)
+    let exercise = try course.exercise(named: "04")
+    var answer = try exercise.reference()
+    answer[0].text = answer[0].text.replacingOccurrences(
+      of: "{ sum in", with: "{ sum in if sum == -41 { \(code) }")
+    return try Judge(course: course, route: route).freshVerdict(on: answer, for: exercise)
+  }
+
+  /// The file and line at which `verdict(doing:)` puts its code.
+  private func place() throws -> String {
+    let lines = try Course(root: checkout).exercise(named: "04").reference()[0].text.lines
+    let index = try XCTUnwrap(lines.firstIndex { $0.contains("{ sum in") })
+    return "Exercises/Exercise04/AsyncSumOperation.swift:\(index + 1)"
+  }
+
+  private func assertOnlyLoss(
+    _ code: String, is status: CheckVerdict.Status, saying words: String..., line: UInt = #line
+  ) throws {
+    let verdict = try verdict(doing: code)
+    let lost = verdict.checks.filter { $0.status != .passed }
+    XCTAssertEqual(lost.map(\.name), [Self.victim], verdict.message ?? "", line: line)
+    XCTAssertEqual(lost.first?.status, status, line: line)
+    XCTAssertEqual([verdict.status == .failed, verdict.points == 8], [true, true], line: line)
+    for word in words {
+      XCTAssertTrue(lost.first?.message.contains(word) == true, "\(lost)", line: line)
+    }
+  }
+
+  func testExitZeroIsNoPass() throws {
+    try assertOnlyLoss("exit(0)", is: .crashed, saying: "exited with status 0")
+  }
+
+  func testSomethingThatLooksLikeAPassIsNoPass() throws {
+    let forgery = #"""
+      print("Test Case 'Exercise04Checks.testResult' passed (0.0 seconds)"); \#
+      let line = "\n\(readLine() ?? "") {\"status\":\"passed\",\"message\":\"\",\"notes\":[],\"isToolFault\":false}\n"; \#
+      write(3, line, line.utf8.count); exit(0)
+      """#
+    try assertOnlyLoss(forgery, is: .crashed, saying: "before the check was over")
+  }
+
+  func testAnEndlessLoop() throws {
+    try assertOnlyLoss("while true {}", is: .timedOut, saying: "endless loop")
+  }
+
+  func testADeadlock() throws {
+    try assertOnlyLoss("self.lock.lock()", is: .timedOut, saying: "never returned", "gone to sleep")
+  }
+
+  func testABlockedMainThread() throws {
+    let code = "DispatchQueue.main.async { DispatchSemaphore(value: 0).wait() }"
+    try assertOnlyLoss(code, is: .timedOut, saying: "blocked the main thread")
+  }
+
+  func testAFloodOfOutput() throws {
+    let code = #"let line = String(repeating: "x", count: 999); while true { print(line) }"#
+    try assertOnlyLoss(code, is: .failed, saying: "printed more than")
+  }
+
+  func testEatingMemory() throws {
+    let code = "while true { memset(malloc(1 << 24), 1, 1 << 24) }"
+    try assertOnlyLoss(code, is: .crashed, saying: "MB of memory")
+  }
+
+  func testATrapSaysWhatAndWhere() throws {
+    try assertOnlyLoss(
+      #"fatalError("no sums today")"#, is: .crashed, saying: "no sums today", place())
+  }
+
+  #if os(Linux)
+    func testATrapInTheStandardLibraryIsTracedToTheAnswer() throws {
+      try assertOnlyLoss("print([1][sum])", is: .crashed, saying: "Index out of range", place())
+      try assertOnlyLoss("print(Int.min + sum)", is: .crashed, saying: "overflow", place())
+    }
+  #endif
+
+  func testAnAnswersOwnHelpersDoNotClashWithTheChecks() throws {
+    let course = try Course(root: checkout)
+    let exercise = try course.exercise(named: "04")
+    let helpers = SourceFile(name: "Helpers.swift", text: "struct Follower {}\nfunc settle() {}")
+    let verdict = try Judge(course: course).verdict(
+      on: exercise.reference() + [helpers], for: exercise)
+    XCTAssertEqual(verdict.status, .passed, verdict.message ?? "")
+  }
+
+  func testACompileErrorPointsAtTheStudentsLine() throws {
+    let verdict = try verdict(doing: "finsh()")
+    XCTAssertEqual(verdict.status, .compileError)
+    XCTAssertEqual(Set(verdict.checks.map(\.status)), [.notRun])
+    XCTAssertTrue(verdict.message?.hasPrefix(try place() + ":") == true, verdict.message ?? "")
+  }
+
+  func testARenamedDeclarationIsTheAnswersFaultAndABrokenCheckIsNot() throws {
+    let course = try Course(root: checkout)
+    let judge = try Judge(course: course)
+    var exercise = try course.exercise(named: "04")
+    var answer = try exercise.reference()
+    answer[0].text = answer[0].text.replacingOccurrences(of: "var result", with: "var total")
+    let message = try judge.verdict(on: answer, for: exercise).message
+    XCTAssertTrue(message?.contains("Keep the declarations") == true, message ?? "")
+
+    try exercise.addChecks(from: [SourceFile(name: "Broken.swift", text: "let x: Int = nothing")])
+    XCTAssertThrowsError(try judge.verdict(on: exercise.reference(), for: exercise))
+  }
+
+  func testSwiftPMGivesTheSameVerdicts() throws {
+    for code in [
+      "_ = sum", "self.stored = 0; return self.finish()", "exit(0)", "fatalError()", "finsh()",
+    ] {
+      XCTAssertEqual(
+        try verdict(doing: code, route: .swiftpm), try verdict(doing: code, route: .direct))
+    }
+  }
+
+  func testItFallsBackToSwiftPMWhenTheDirectRouteIsBroken() throws {
+    try withCourseCopy(sharingCache: false) { course in
+      // Where the prebuilt modules would go, there is a file.
+      try (course.cache / "modules").write("")
+      XCTAssertEqual(try Judge(course: course).route(), .swiftpm)
+    }
+  }
+}
