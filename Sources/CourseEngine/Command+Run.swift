@@ -29,6 +29,9 @@ extension Command {
       if members.map(Platform.memory).reduce(0, +) > limits.megabytes << 20 {
         ending = .outOfMemory
       }
+      if let most = limits.folderMegabytes, ticks % 5 == 0, folder.holdsMore(than: most << 20) {
+        ending = .outOfSpace
+      }
     }
     family.end()
     while output.bytes.count + report.bytes.count <= limits.outputBytes,
@@ -46,6 +49,18 @@ extension Command {
         "\(arguments[0]) failed (\(completion.ending)):\n\(completion.output.suffix(3000))")
     }
     return completion.output
+  }
+}
+
+extension URL {
+  /// Counts a block for every entry, so that a flood of empty files is noticed too.
+  fileprivate func holdsMore(than bytes: Int) -> Bool {
+    var (total, status) = (0, stat())
+    let entries = FileManager.default.enumerator(atPath: path)
+    while total <= bytes, let entry = entries?.nextObject() as? String {
+      if lstat("\(path)/\(entry)", &status) == 0 { total += 4096 + Int(status.st_blocks) * 512 }
+    }
+    return total > bytes
   }
 }
 

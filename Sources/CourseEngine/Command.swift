@@ -8,6 +8,8 @@ package struct Command: Sendable {
     package var megabytes: Int
     package var processes: Int = 64
     package var outputBytes: Int = 1 << 20
+    /// How much its folder may hold, if that is limited.
+    package var folderMegabytes: Int?
 
     package static let check: Limits = Limits(seconds: 180, megabytes: 512)
     package static let compiler: Limits = Limits(seconds: 180, megabytes: 2048)
@@ -23,6 +25,10 @@ package struct Command: Sendable {
   package var reads: [URL] = []
   /// Added to this process's environment.
   package var environment: [String: String] = [:]
+  /// False if `environment` is all that it may know.
+  package var inheritsEnvironment: Bool = true
+  /// True for a sandbox that keeps all its processes as descendants, where they are quick to find.
+  package var adoptsOrphans: Bool = false
   /// Its standard input. It must fit a pipe's buffer.
   package var input: String = ""
   package var limits: Limits
@@ -44,7 +50,7 @@ package struct Completion: Sendable {
   package enum Ending: Equatable, Sendable {
     case exited(Int32)
     case signalled(Int32)
-    case outOfTime, outOfMemory, tooManyProcesses, tooMuchOutput
+    case outOfTime, outOfMemory, tooManyProcesses, tooMuchOutput, outOfSpace
   }
 
   package let ending: Ending

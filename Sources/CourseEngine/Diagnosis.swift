@@ -39,6 +39,8 @@ struct Diagnosis {
       (.crashed, "It started more than \(limits.processes) processes, and was stopped.")
     case .tooMuchOutput:
       (.failed, "It printed more than \(limits.outputBytes >> 10) KB of output, and was stopped.")
+    case .outOfSpace:
+      (.crashed, "It wrote more to the disk than is allowed, and was stopped.")
     case .signalled(let number):
       (.crashed, crash(signal: number))
     case .exited(let code):
@@ -86,10 +88,11 @@ struct Diagnosis {
 
   /// The first few errors, each with its line of source, and with paths as they are in the course.
   static func compilerErrors(_ build: Build, in folder: URL) -> String {
-    let completion: Completion
+    let (completion, isInAnswer): (Completion, Bool)
     switch build {
     case .program: return ""
-    case .answerFailed(let failure), .checksFailed(let failure): completion = failure
+    case .answerFailed(let failure): (completion, isInAnswer) = (failure, true)
+    case .checksFailed(let failure): (completion, isInAnswer) = (failure, false)
     }
     guard case .exited = completion.ending else {
       return "The compiler gave up on this code (\(completion.ending))."
@@ -99,15 +102,20 @@ struct Diagnosis {
         of: "\u{1B}(\\[[0-9;]*m|\\]8;;.*?\u{1B}\\\\)", with: "", options: .regularExpression)
     var errors: [String] = []
     for match in output.captures(#"(?m)^(([^\n:]+\.swift):(\d+):\d+: error: .+?)(?: \[#\w+\])?$"#) {
-      let source = (try? SourceFile(folder / match[1]))?.text.lines ?? []
+      // Only the answer is quoted. A check may be a hidden one, and with `#sourceLocation` an
+      // answer can put any path here.
+      let isOwn = isInAnswer && !match[1].captures(#"^Exercises/\w+/[^/]+$"#).isEmpty
+      let source = (isOwn ? try? SourceFile(folder / match[1]) : nil)?.text.lines ?? []
       let line = Int(match[2]).flatMap { source.indices.contains($0 - 1) ? source[$0 - 1] : nil }
-      // A check's own source stays out of it, since the check may be a hidden one.
-      let quote =
-        match[1].hasPrefix("Exercises/") ? line.map { "\n    \($0.trimmed.prefix(200))" } : nil
+      let quote = line.map { "\n    \($0.trimmed.prefix(200))" }
       let error = match[0].prefix(500) + (quote ?? "")
       if !errors.contains(String(error)) { errors.append(String(error)) }
     }
-    guard !errors.isEmpty else { return String(output.trimmed.suffix(2000)) }
+    guard !errors.isEmpty else {
+      // A compiler that crashes quotes the code that it was working on.
+      let quotesChecks = !isInAnswer && output.contains("Tests/")
+      return quotesChecks ? "The compiler gave up." : String(output.trimmed.suffix(2000))
+    }
     let more = errors.count > 5 ? ["… and \(errors.count - 5) more."] : []
     return (errors.prefix(5) + more).joined(separator: "\n")
   }

@@ -69,6 +69,8 @@ enum Platform {
       return status == 0 ? Int(info.ri_phys_footprint) : 0
     }
 
+    static func tree(of pid: pid_t) -> [pid_t]? { nil }
+
     /// Not looked into on macOS: a process that starts a session of its own goes unnoticed.
     static func environment(of pid: pid_t, contains mark: String) -> Bool { false }
 
@@ -118,8 +120,25 @@ enum Platform {
     private static var blankAttributes: posix_spawnattr_t { posix_spawnattr_t() }
     private static let newSession: Int32 = 0x80
 
-    static func processes() -> [pid_t] {
-      guard let folder = opendir("/proc") else { return [] }
+    static func processes() -> [pid_t] { numbers(in: "/proc") }
+
+    /// A process and its descendants. Nil if it is gone, or if this kernel doesn't list children.
+    static func tree(of pid: pid_t) -> [pid_t]? {
+      guard access("/proc/\(pid)/task/\(pid)/children", R_OK) == 0 else { return nil }
+      var (tree, next) = ([pid], 0)
+      while next < tree.count {
+        for thread in numbers(in: "/proc/\(tree[next])/task") {
+          let children = contents("/proc/\(tree[next])/task/\(thread)/children")
+          tree += String(decoding: children, as: UTF8.self).split(separator: " ")
+            .compactMap { pid_t($0) }
+        }
+        next += 1
+      }
+      return tree
+    }
+
+    private static func numbers(in path: String) -> [pid_t] {
+      guard let folder = opendir(path) else { return [] }
       defer { closedir(folder) }
       var pids: [pid_t] = []
       while let entry = readdir(folder) {

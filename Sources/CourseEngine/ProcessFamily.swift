@@ -9,6 +9,7 @@ package final class ProcessFamily: Sendable {
   private let leader: pid_t
   /// In every member's environment, which gives away one that has left the session.
   private let mark: String
+  private let adoptsOrphans: Bool
   private let isReaped: Shared<Bool> = Shared(false)
 
   /// - Parameter descriptors: What the child gets as 0, 1, 2 and so on.
@@ -18,9 +19,9 @@ package final class ProcessFamily: Sendable {
       throw CourseError("Can't find '\(name)'. Install it, or add its folder to PATH.")
     }
     let key = "COURSE_FAMILY_" + UUID().uuidString.filter { $0 != "-" }
-    let environment = ProcessInfo.processInfo.environment.merging(command.environment) { $1 }
-      .map { "\($0)=\($1)" }
-    mark = key
+    let inherited = command.inheritsEnvironment ? ProcessInfo.processInfo.environment : [:]
+    let environment = inherited.merging(command.environment) { $1 }.map { "\($0)=\($1)" }
+    (mark, adoptsOrphans) = (key, command.adoptsOrphans)
     // The lock keeps an interruption from overlooking a child that is just being born.
     Self.births.lock()
     defer { Self.births.unlock() }
@@ -45,7 +46,8 @@ package final class ProcessFamily: Sendable {
   }
 
   func members() -> [pid_t] {
-    Platform.processes().filter { pid in
+    if adoptsOrphans, let tree = Platform.tree(of: leader) { return tree }
+    return Platform.processes().filter { pid in
       getsid(pid) == leader || (pid > leader && Platform.environment(of: pid, contains: mark))
     }
   }
