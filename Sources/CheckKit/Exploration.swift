@@ -14,15 +14,16 @@ public struct Exploration: Sendable {
 
   /// - Parameters:
   ///   - file: The file that declares what `driver` uses.
-  ///   - library: The files of `AsyncOperations` that the answer builds on, without `.swift`.
+  ///   - usesLibrary: Whether the answer builds on the library's `AsyncOperation`.
   ///   - driver: Top-level code that ends in a call of `Explorer.main`.
   public init(
-    of file: String, library: [String] = [], module: String = #fileID,
+    of file: String, usesLibrary: Bool = false, module: String = #fileID,
     checkFile: String = #filePath, driver: String
   ) {
     self.file = file
     self.driver = driver
-    self.library = library
+    library =
+      usesLibrary ? ["AsyncOperation", "DependencyLink", "Handlers", "Lifecycle", "Platform"] : []
     exercise = ExerciseFolder(module: module, checkFile: checkFile)
   }
 
@@ -63,7 +64,9 @@ public struct Exploration: Sendable {
       let finding =
         report.findings.first { faults.contains($0.fault) }
         ?? report.findings.first { Fault.symptoms.contains($0.fault) }
-      if let finding { throw CheckFailure("\(finding)\n") }
+      if let finding {
+        throw CheckFailure("\(finding)\n\nThe name for this is \(finding.fault.rawValue).")
+      }
       note("Explored \(report.coverage).")
     }
   }

@@ -9,6 +9,23 @@ final class Exercise07Checks: ExerciseChecks {
     try check("It holds its queue until finish()", points: 1, read: "Finishing once") {
       try base.holdsItsQueueUntilFinished()
       try expect(Job { _ in }.isAsynchronous, equals: true, "isAsynchronous")
+      try schedules.expectNo(.missingNotification, .notifiesUnderLock, .callsSuperStart)
+    }
+  }
+
+  func testFinishesOnce() throws {
+    try check("Only one call of finish() counts", points: 1, read: "Finishing once") {
+      let (operation, next) = try base.running()
+      for _ in 1...2 { returning("Called finish() twice, and it hung.") { operation.finish() } }
+      try eventually("Called finish() twice, but the queue never moved on.") { next.hasRun }
+      try schedules.expectNo(.finishesTwice)
+    }
+  }
+
+  func testReaders() throws {
+    try check("Any thread may read the state, at any moment", points: 1, read: "Finishing once") {
+      try base.holdsItsQueueUntilFinished()
+      try schedules.expectNo(.unguardedState, .stateGap)
     }
   }
 
@@ -20,6 +37,7 @@ final class Exercise07Checks: ExerciseChecks {
       _ = try base.running()
       try base.isExecutingBeforeMain()
       try base.waitsForDependencies()
+      try schedules.expectNo(.executingAfterMain, .ignoresDependencies)
     }
   }
 
@@ -42,6 +60,7 @@ final class Exercise07Checks: ExerciseChecks {
       try expect(
         !hasWorked.value, "\(done) Its work should have been skipped, but main() was called.")
       try expect(operation.isExecuting, equals: false, "After it had left the queue, isExecuting")
+      try schedules.expectNo(.cancelledNeverFinishes, .worksAfterCancel)
     }
   }
 
@@ -68,6 +87,7 @@ final class Exercise07Checks: ExerciseChecks {
       waiting.cancel()
       try settle()
       try expect(!waiting.isFinished, finishedOutOfTurn)
+      try schedules.expectNo(.cancelFinishes, .cancelNotForwarded)
     }
   }
 
@@ -86,6 +106,7 @@ final class Exercise07Checks: ExerciseChecks {
       try expectCalls([1, 1, 1], after: "adding the third when it had already stopped")
       signal.stop()
       try expectCalls([1, 1, 1], after: "a second stop()")
+      try racingStop.expectNo(.wrongResult, .unguardedState)
     }
   }
 
@@ -125,6 +146,27 @@ private let finishedOutOfTurn = """
   """
 
 private let base = BaseClass<Job>(make: { Job($0) }, finish: { $0.finish() })
+
+private let schedules = Exploration(baseClass: "CancellableOperation", finish: "finish()")
+
+private let racingStop = Exploration(
+  of: "StopSignal.swift",
+  driver: #"""
+    Interleavings.Explorer.main([
+      .init("Added a handler while two threads called stop()", on: "adder") { run in
+        var calls = 0
+        let signal = StopSignal()
+        run.watch(signal)
+        for name in ["first", "second"] { run.thread(name) { signal.stop() } }
+        signal.onStop {
+          run.note("the handler runs")
+          calls += 1
+        }
+        run.waitForAll()
+        if calls != 1 { run.report(.wrongResult, "It should have run once, not \(calls) times.") }
+      }
+    ])
+    """#)
 
 private final class Job: CancellableOperation, @unchecked Sendable {
   private let checkedWork: @Sendable (Job) -> Void

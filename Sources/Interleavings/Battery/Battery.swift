@@ -93,7 +93,8 @@ public enum Battery {
     return [
       Case(
         "Cancelled it while it waited in its queue",
-        reveals: revealed.union([.worksAfterCancel, .missingNotification]), work: .insideMain
+        reveals: revealed.union([.worksAfterCancel, .missingNotification, .callsSuperStart]),
+        work: .insideMain
       ) { trial in
         trial.run.blameForTrap = .cancelFinishes
         let isCancelled = trial.cancelAndLook()
