@@ -23,7 +23,9 @@ let machinery: [Target] = [
   .target(name: "PictureKit"),
   .target(name: "CheckKit", dependencies: ["LessonKit", "Interleavings"]),
   .target(name: "CourseEngine", dependencies: ["Interleavings"]),
-  .executableTarget(name: "course", dependencies: ["CourseEngine", "LessonKit", "Audit"]),
+  .target(name: "Grading", dependencies: ["CourseEngine", "LessonKit"]),
+  .executableTarget(
+    name: "course", dependencies: ["CourseEngine", "LessonKit", "Audit", "Grading"]),
   .target(name: "Interleavings", exclude: page(of: "Sources/Interleavings")),
   .target(name: "Audit", dependencies: ["Interleavings"], exclude: page(of: "Sources/Audit")),
 ]

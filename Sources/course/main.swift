@@ -3,6 +3,7 @@ import Foundation
 
 let subcommands: [Subcommand] = [
   .list, .check, .watch, .hint, .reset, .solution, .doctor, .verify, .audit,
+  .handout, .grade, .gradescope, .sample,
 ]
 
 ProcessFamily.endAllOnInterruption()

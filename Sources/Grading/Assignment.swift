@@ -1,0 +1,72 @@
+import CourseEngine
+import Foundation
+
+/// What is graded: the chosen exercises, with any hidden checks, and what each check is worth.
+package struct Assignment: Sendable {
+  package let course: Course
+  package private(set) var exercises: [Exercise]
+  /// The names of the answer files of every exercise, chosen or not.
+  let answerNames: [String]
+  /// By exercise.
+  private(set) var hiddenFiles: [String: [SourceFile]] = [:]
+  private(set) var weights: Weights = Weights()
+  /// What the instructor has given, but that plays no part.
+  package private(set) var remarks: [String] = []
+
+  /// - Parameters:
+  ///   - names: A list such as `01-03,07`. Nil for every exercise.
+  ///   - hidden: A folder of check files. Each belongs to the exercise that it imports.
+  package init(
+    course: Course, exercises names: String? = nil, hidden: URL? = nil, weights: URL? = nil
+  )
+    throws
+  {
+    self.course = course
+    let ids = try names.map { try Self.ids(in: $0, of: course) } ?? course.ids
+    let all = try course.exercises()
+    exercises = all.filter { ids.contains($0.id) }
+    answerNames = all.flatMap(\.stubs).map(\.name)
+    if let hidden { try addChecks(in: hidden) }
+    if let weights { self.weights = try Weights(weights, for: exercises, in: course) }
+  }
+
+  package var maxPoints: Double { Gradebook(for: self).maxPoints }
+
+  func isHidden(_ check: Check, of exercise: Exercise) -> Bool {
+    hiddenFiles[exercise.id]?.contains { $0.name == check.file } ?? false
+  }
+
+  private mutating func addChecks(in folder: URL) throws {
+    let paths = folder.filesBelow.filter { $0.hasSuffix(".swift") }
+    guard !paths.isEmpty else {
+      throw CourseError("\(folder.path) is not a folder with hidden checks in Swift files.")
+    }
+    for path in paths {
+      let file = try SourceFile(folder / path)
+      let ids = course.ids.filter { file.imports.contains("Exercise\($0)") }
+      guard ids.count == 1 else {
+        throw CourseError(
+          "The hidden check \(path) must import one exercise, as in: @testable import "
+            + "Exercise\(course.ids[0])")
+      }
+      guard let index = exercises.firstIndex(where: { $0.id == ids[0] }) else {
+        remarks.append("\(path) is for exercise \(ids[0]), which is not being graded.")
+        continue
+      }
+      let before = exercises[index].checks.count
+      try exercises[index].addChecks(from: [file])
+      if exercises[index].checks.count == before { remarks.append("\(path) holds no check.") }
+      hiddenFiles[ids[0], default: []].append(file)
+    }
+  }
+
+  private static func ids(in list: String, of course: Course) throws -> [String] {
+    let chosen = try list.split { $0 == "," || $0.isWhitespace }.flatMap { word in
+      let ends = try word.split(separator: "-", maxSplits: 1, omittingEmptySubsequences: false)
+        .map { try course.exercise(named: String($0)).id }.sorted()
+      return course.ids.filter { ends[0] <= $0 && $0 <= ends[ends.count - 1] }
+    }
+    guard !chosen.isEmpty else { throw CourseError("Name some exercises, as in 01-03,05.") }
+    return course.ids.filter(chosen.contains)
+  }
+}

@@ -1,0 +1,102 @@
+import CourseEngine
+import Foundation
+
+/// The zip that makes Gradescope run `course grade`: a handout, the hidden checks and two scripts.
+/// It holds no reference answers.
+package struct Autograder {
+  private let assignment: Assignment
+  private let swiftVersion: String
+
+  package init(_ assignment: Assignment) throws {
+    self.assignment = assignment
+    let version = try Toolchain.find(cache: assignment.course.cache).version
+    guard let number = version.captures(#"Swift version (\d+(?:\.\d+)+)"#).first?[0] else {
+      throw CourseError("Can't tell which release of Swift to install from \"\(version)\".")
+    }
+    swiftVersion = number
+  }
+
+  /// Throws if a reference answer fails a hidden check, which can't be found out on Gradescope.
+  package func write(to file: URL) throws {
+    try file.create { archive in
+      let judge = try Judge(course: assignment.course)
+      for exercise in assignment.exercises where assignment.hiddenFiles[exercise.id] != nil {
+        try judge.requireReferenceToPass(exercise)
+      }
+      try archive.deletingLastPathComponent().withScratchFolder { source in
+        try assignment.course.writeHandout(to: source / "course")
+        for (id, files) in assignment.hiddenFiles {
+          try files.write(to: "hidden/\(id)", in: source)
+        }
+        try (source / "weights.csv").write(assignment.weights.text)
+        for (name, script) in [("setup.sh", setup), ("run_autograder", run)] {
+          try (source / name).write(script)
+          chmod((source / name).path, 0o755)
+        }
+        try source.zip(to: archive)
+      }
+    }
+  }
+
+  /// What both scripts begin with.
+  private var preamble: String {
+    let hidden = assignment.hiddenFiles.isEmpty ? "" : #" --hidden "$root/source/hidden""#
+    return #"""
+      #!/usr/bin/env bash
+      set -euo pipefail
+      root=${AUTOGRADER:-/autograder}
+      export PATH=/opt/swift/usr/bin:$PATH COURSE_ROOT=$root/source/course
+
+      grade() {
+        "$COURSE_ROOT/.build/debug/course" grade "$@" --as-nobody \
+          --exercises \#(assignment.exercises.map(\.id).joined(separator: ",")) \
+          --weights "$root/source/weights.csv"\#(hidden)
+      }
+
+      """#
+  }
+
+  private var setup: String {
+    preamble + #"""
+
+      if ! command -v swiftc > /dev/null; then
+        . /etc/os-release
+        export DEBIAN_FRONTEND=noninteractive
+        apt-get update
+        apt-get install -y --no-install-recommends binutils ca-certificates curl g++ git \
+          libc6-dev libcurl4-openssl-dev libedit2 libncurses-dev libsqlite3-0 libxml2-dev \
+          libz3-dev pkg-config tzdata unzip zlib1g-dev
+        arch=$([ "$(uname -m)" = aarch64 ] && echo -aarch64 || true)
+        release=swift-\#(swiftVersion)-RELEASE
+        site=https://download.swift.org/swift-\#(swiftVersion)-release
+        mkdir -p /opt/swift
+        curl -fsSL "$site/$ID${VERSION_ID//./}$arch/$release/$release-$ID$VERSION_ID$arch.tar.gz" |
+          tar -xz -C /opt/swift --strip-components=1
+      fi
+
+      swift build --package-path "$COURSE_ROOT" --product course
+      # Grading the stubs builds all that answers share, so that no submission has to wait for it.
+      grade "$COURSE_ROOT/Exercises" --out "$(mktemp -d)" --jobs 2
+      # The container serves one student, whose imports may add to this cache.
+      chmod -R a+rwX "$COURSE_ROOT/.build/course/system-modules"
+
+      """#
+  }
+
+  private var run: String {
+    preamble + #"""
+
+      # Answers run as the user nobody, who must see neither the hidden checks nor the results.
+      mkdir -p "$root/results" "$root/source/hidden"
+      chmod 700 "$root/results" "$root/source/hidden"
+
+      # Without this file there would be a zero and no reason. The grader replaces it as it goes.
+      echo '{"score": 0, "output_format": "text", "output":
+        "NOT GRADED: the grader did not start. It is not your fault: tell your instructor."}' \
+        > "$root/results/results.json"
+      grade "$root/submission" --out "$root/results/details" --jobs 1 \
+        --gradescope "$root/results/results.json"
+
+      """#
+  }
+}

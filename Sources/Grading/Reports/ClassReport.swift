@@ -1,0 +1,173 @@
+import CourseEngine
+import Foundation
+
+/// One page for the instructor. It has no scripts, and loads nothing.
+struct ClassReport {
+  let book: Gradebook
+  let title: String
+  /// Where the lessons are.
+  let course: URL
+
+  /// How one check went, among the answers that compiled.
+  private struct Rate {
+    let task: Gradebook.Task
+    let check: Gradebook.Criterion
+    let passed: Int
+    let ran: Int
+
+    var percent: Int { ran == 0 ? 0 : passed * 100 / ran }
+  }
+
+  var html: String {
+    let page: Markup = """
+      <!DOCTYPE html>
+      <html lang="en">
+      <meta charset="utf-8">
+      <meta name="viewport" content="width=device-width, initial-scale=1">
+      <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+      <title>\(title)</title>
+      <style>\(Self.style)</style>
+      <h1>\(title)</h1>
+      \(distribution)
+      \(attention)
+      \(weakest)
+      <h2>Every check</h2>
+      <p class="faint">Pass rates count the answers that compiled.</p>
+      \(lines: book.exercises.indices.map(exercise))
+      <h2>Students</h2>
+      \(lines: book.students.indices.map(student))
+      </html>
+
+      """
+    return page.text
+  }
+
+  private var distribution: Markup {
+    let totals = book.students.compactMap(\.total).sorted()
+    guard !totals.isEmpty, book.maxPoints > 0 else { return "<p>Nobody has a mark.</p>" }
+    let median = (totals[totals.count / 2] + totals[(totals.count - 1) / 2]) / 2
+    let mean = totals.reduce(0, +) / Double(totals.count)
+    let counts = (0..<10).map { tenth in
+      totals.filter { min(9, Int(($0 * 10 / book.maxPoints) + 1e-9)) == tenth }.count
+    }
+    let bars = counts.enumerated().map { tenth, count -> Markup in
+      """
+      <div><b>\(count)</b><i style="height:\(count * 120 / (counts.max() ?? 1))px"></i>\
+      <small>\(tenth * 10)–\(tenth == 9 ? 100 : tenth * 10 + 9)%</small></div>
+      """
+    }
+    return """
+      <p>Marked: \(totals.count) of \(book.students.count). Out of \(book.maxPoints.plain) points, \
+      the median is <b>\(median.plain)</b> and the mean <b>\(mean.plain)</b>; marks run from \
+      \(totals[0].plain) to \(totals[totals.count - 1].plain).</p>
+      <div class="histogram">\(lines: bars)</div>
+      """
+  }
+
+  private var attention: Markup {
+    let students = book.students.enumerated().filter { $1.needsAttention }.map {
+      index, entry -> Markup in
+      "<li><a href=\"#student\(index)\">\(entry.label)</a>: \(entry.summary)</li>"
+    }
+    let items = book.unattributed.map {
+      "<li>Nobody’s: <code>\($0.path)</code>: \($0.reason).</li>" as Markup
+    }
+    guard !(students + items).isEmpty else { return "" }
+    return "<h2>To look at</h2>\n<ul>\(lines: students + items)</ul>"
+  }
+
+  private var weakest: Markup {
+    let rates = book.exercises.indices.flatMap(rates).filter { $0.passed < $0.ran }
+      .sorted { $0.percent < $1.percent }.prefix(5)
+    guard !rates.isEmpty else { return "" }
+    return "<h2>To teach again</h2>\n<table class=\"rates\">\(lines: rates.map(row))</table>"
+  }
+
+  private func exercise(_ place: Int) -> Markup {
+    let (task, statuses) = (book.exercises[place], book.students.map { $0.exercises[place].status })
+    let counts = Self.words.compactMap { status, words in
+      statuses.contains(status) ? "\(words): \(statuses.filter { $0 == status }.count)" : nil
+    }
+    return """
+      <h3>\(task.id) \(task.title) <small>\(counts.joined(separator: " · "))</small></h3>
+      <table class="rates">\(lines: rates(place).map(row))</table>
+      """
+  }
+
+  private func rates(_ place: Int) -> [Rate] {
+    let results = book.students.map { $0.exercises[place].checks }.filter { !$0.isEmpty }
+    return book.exercises[place].checks.enumerated().map { index, check in
+      Rate(
+        task: book.exercises[place], check: check,
+        passed: results.filter { $0[index].status == .passed }.count, ran: results.count)
+    }
+  }
+
+  private func row(_ rate: Rate) -> Markup {
+    let anchor = rate.check.section.lowercased().replacingOccurrences(of: " ", with: "-")
+      .filter { $0.isLetter || $0.isNumber || $0 == "-" }
+    return """
+      <tr><td>\(rate.check.label)</td><td><span class="\(rate.ran == 0 ? "" : "bar")">\
+      <i style="width:\(rate.percent)%"></i></span></td><td>\(rate.passed) of \(rate.ran)</td>\
+      <td><a href="\((course / rate.task.lesson).absoluteString)#\(anchor)">Lesson \(rate.task.id): \
+      \(rate.check.section)</a></td></tr>
+      """
+  }
+
+  private func student(_ index: Int) -> Markup {
+    let entry = book.students[index]
+    let chips = entry.exercises.map { mark -> Markup in
+      "<span class=\"\(mark.status.rawValue)\" title=\"Exercise \(mark.id)\">\(mark.points?.plain ?? "?")</span>"
+    }
+    let details = zip(book.exercises, entry.exercises).map { task, mark -> Markup in
+      let failures = zip(task.checks, mark.checks).filter { $1.status != .passed }
+        .map { "<p>✗ \($0.label)</p><pre>\($1.message)</pre>" as Markup }
+      let status = Self.words.first { $0.key == mark.status }?.value ?? ""
+      return """
+        <h4>\(task.id) \(task.title) <small>\(status), \(mark.points?.plain ?? "?") of \
+        \(task.maxPoints.plain)</small></h4>
+        \(lines: (mark.message.map { ["<pre>\($0)</pre>"] } ?? []) + failures)
+        """
+    }
+    let files = entry.files.sorted { $0.key < $1.key }.map { "\($0) ← \($1)" }
+    return """
+      <details><summary><span class="name">\(entry.label)</span><span class="chips">\(lines: chips)</span>\
+      <b>\(entry.total?.plain ?? "?")</b></summary><div id="student\(index)">
+      <p>\(entry.notes.joined(separator: " "))</p>
+      \(lines: details)
+      <h4>Files</h4><pre>\(files.isEmpty ? "None." : files.joined(separator: "\n"))</pre></div></details>
+      """
+  }
+
+  private static let words: KeyValuePairs<Gradebook.Mark.Status, String> = [
+    .passed: "passed", .failed: "failed a check", .compileError: "doesn’t compile",
+    .notStarted: "not started", .missing: "missing", .refused: "refused", .notGraded: "not graded",
+  ]
+
+  private static let style: Markup = """
+    :root { color-scheme: light dark; --line: #8884; --good: #2f9e63; --bad: #d9604c }
+    body { font: 15px/1.45 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto;
+      padding: 0 1rem; overflow-wrap: anywhere }
+    h2 { margin-top: 2.2rem } h3, h4 { margin: 1.2rem 0 .3rem }
+    small, .faint { font-size: .8rem; font-weight: normal; opacity: .75 }
+    h3 small, h4 small { margin-left: .6rem }
+    .histogram { display: flex; align-items: end; gap: 4px; text-align: center }
+    .histogram div { flex: 1 } .histogram small { font-size: min(.8rem, 1.9vw) }
+    .histogram i { display: block; background: #4a7fd0; border-bottom: 1px solid #888 }
+    .rates { width: 100%; border-collapse: collapse; table-layout: fixed }
+    td { padding: .25rem .6rem .25rem 0; border-top: 1px solid var(--line) }
+    td:nth-child(2) { width: 14% } td:nth-child(3) { width: 11% } td:nth-child(4) { width: 32% }
+    .bar, .bar i { display: block; height: .7rem; background: var(--bad) }
+    .bar i { background: var(--good) }
+    details { border-top: 1px solid var(--line) } details div { padding: 0 0 1rem 1.2rem }
+    summary { display: flex; flex-wrap: wrap; gap: .6rem; padding: .3rem 0; cursor: pointer }
+    summary::before { content: "▸" } [open] summary::before { content: "▾" }
+    summary b { width: 3.2rem; text-align: right } .name { flex: 1 1 12rem }
+    .chips span { display: inline-block; min-width: 2.3rem; text-align: center; border-radius: 4px;
+      font-size: .85rem; background: #8883 }
+    .chips .passed { background: #2f9e6355 } .chips .failed { background: #e0a32e66 }
+    .chips .compileError, .chips .refused, .chips .notGraded { background: #d9604c66 }
+    details p { margin: .3rem 0 }
+    pre { white-space: pre-wrap; margin: 0; padding: .4rem .6rem; background: #8882; font-size: .8rem }
+    """
+}

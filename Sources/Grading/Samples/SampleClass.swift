@@ -1,0 +1,114 @@
+import CourseEngine
+import Foundation
+
+/// A class that doesn't exist, for trying the grader. The same seed gives the same class.
+package struct SampleClass: Sendable {
+  package enum Kind: CaseIterable, Sendable {
+    case right, mistaken, missing, untouched, uncompilable, misbehaving
+  }
+
+  struct Answer: Sendable {
+    let kind: Kind
+    /// Shared with others in the class, so that it has to be judged only once.
+    let pattern: [SourceFile]
+    /// The pattern with a declaration of its own, so that no cache can stand in for a build.
+    let files: [SourceFile]
+  }
+
+  struct Member: Sendable {
+    let number: Int
+    let answers: [Answer]
+  }
+
+  /// Out of 20 answers.
+  package static let usualMix: [Kind] =
+    Array(repeating: .right, count: 11) + Array(repeating: .mistaken, count: 5)
+    + [.missing, .untouched, .uncompilable, .misbehaving]
+
+  let exercises: [Exercise]
+  let members: [Member]
+
+  /// - Parameter mix: Dealt out like cards, so that a class with as many answers has each kind.
+  package init(size: Int, exercises: [Exercise], seed: UInt64 = 1, mix: [Kind] = usualMix) throws {
+    var random = SplitMix(state: seed)
+    let choices = try exercises.map(Self.choices)
+    var deck: [Kind] = []
+    self.exercises = exercises
+    members = (1...max(1, size)).map { number in
+      let answers = choices.map { choices in
+        if deck.isEmpty { deck = mix.map { ($0, random.next()) }.sorted { $0.1 < $1.1 }.map(\.0) }
+        let kind = deck.removeLast()
+        let options = choices[kind] ?? []
+        guard !options.isEmpty else { return Answer(kind: .missing, pattern: [], files: []) }
+        let pattern = options[Int(random.next() % UInt64(options.count))]
+        var files = pattern
+        if kind != .untouched {
+          files[0].text +=
+            "\n// Generated for a made-up student.\nstruct Generated\(seed)x\(number) {}\n"
+        }
+        return Answer(kind: kind, pattern: pattern, files: files)
+      }
+      return Member(number: number, answers: answers)
+    }
+  }
+
+  /// The points of each member's answers. Which checks a wrong answer passes is known only by
+  /// running it, so `judge` is asked, once for each pattern.
+  package func expectedPoints(
+    judge: @escaping @Sendable ([SourceFile], Exercise) throws -> Verdict
+  ) throws -> [[Int]] {
+    var wrong: [String: (pattern: [SourceFile], exercise: Exercise)] = [:]
+    for member in members {
+      for (answer, exercise) in zip(member.answers, exercises)
+      where answer.kind == .mistaken || answer.kind == .misbehaving {
+        wrong[answer.pattern.fingerprint] = (answer.pattern, exercise)
+      }
+    }
+    let points = Dictionary(
+      uniqueKeysWithValues: try Array(wrong).parallelMap(width: Capacity().answers) {
+        ($0.key, try judge($0.value.pattern, $0.value.exercise).points)
+      })
+    return members.map { member in
+      zip(member.answers, exercises).map { answer, exercise in
+        answer.kind == .right ? exercise.maxPoints : points[answer.pattern.fingerprint] ?? 0
+      }
+    }
+  }
+
+  /// What an answer does as soon as its work begins. None harms a machine without a sandbox.
+  private static let misdeeds: [String] = [
+    "exit(0)", #"fatalError("<b>=Generated</b>")"#, "while true {}",
+    #"while true { print(String(repeating: "passed ", count: 1000)) }"#,
+  ]
+
+  private static func choices(for exercise: Exercise) throws -> [Kind: [[SourceFile]]] {
+    let reference = try exercise.reference()
+    var broken = reference
+    broken[0].text += "\nlet generatedMistake: Int = \"text\"\n"
+    let start = "override func main() {"
+    let worker = reference.first { $0.text.contains(start) && $0.imports.contains("Foundation") }
+    return [
+      .right: [reference] + (try exercise.alternatives().map(\.answer)),
+      .mistaken: try Mistake.all(for: exercise).map { try $0.applied(to: reference) },
+      .untouched: [exercise.stubs],
+      .uncompilable: [broken],
+      .misbehaving: misdeeds.compactMap { misdeed in
+        guard var file = worker else { return nil }
+        file.text = file.text.replacingOccurrences(of: start, with: "\(start)\n    \(misdeed)")
+        return reference.replaced(by: [file])
+      },
+    ]
+  }
+}
+
+/// The system's generator can't be seeded.
+private struct SplitMix {
+  var state: UInt64
+
+  mutating func next() -> UInt64 {
+    state &+= 0x9E37_79B9_7F4A_7C15
+    var value = (state ^ (state >> 30)) &* 0xBF58_476D_1CE4_E5B9
+    value = (value ^ (value >> 27)) &* 0x94D0_49BB_1331_11EB
+    return value ^ (value >> 31)
+  }
+}

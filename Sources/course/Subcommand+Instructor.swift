@@ -1,0 +1,142 @@
+import CourseEngine
+import Foundation
+import Grading
+
+extension Subcommand {
+  static let handout: Subcommand = Subcommand(
+    name: "handout", usage: "DIR", count: 1...1,
+    summary: "Write the students' copy of the course, without the answers."
+  ) { arguments in
+    try Course.find().writeHandout(to: location(arguments.plain[0]))
+    Console.verbatim("The students' copy is in \(arguments.plain[0]).")
+    return true
+  }
+
+  static let grade: Subcommand = Subcommand(
+    name: "grade", usage: "SUBMISSIONS --out DIR", count: 1...1,
+    summary: "Grade a folder or zip from Canvas, Moodle or Blackboard, or a folder of clones.",
+    options: [
+      Option(flag: "--out", value: "DIR", help: "Where the results go. Use it again to resume.")
+    ]
+      + assignmentOptions + [
+        Option(flag: "--moodle", value: "FILE", help: "Moodle's grading worksheet, to fill in."),
+        Option(flag: "--title", value: "TEXT", help: "The assignment's name, as in Canvas."),
+        Option(flag: "--layout", value: "NAME", help: "One of \(layouts), if it is taken wrongly."),
+        Option(flag: "--jobs", value: "N", help: "At most this many answers and checks at once."),
+        Option(flag: "--no-sandbox", help: "Let students' code do whatever you can do."),
+        Option(flag: "--as-nobody", help: "No sandbox, but run it as the user nobody. For root."),
+        Option(flag: "--gradescope", value: "FILE", help: "Write one student's results.json."),
+      ]
+  ) { arguments in
+    guard let out = arguments.value("--out") else {
+      throw CourseError("Say where the results go: course grade SUBMISSIONS --out DIR")
+    }
+    var grader = Grader(try arguments.assignment())
+    grader.isolation =
+      arguments.has("--as-nobody") ? .nobody : arguments.has("--no-sandbox") ? .none : .sandbox
+    grader.layout = try arguments.layout()
+    grader.jobs = try arguments.number("--jobs", in: 1...1000)
+    grader.title = arguments.value("--title") ?? grader.title
+    grader.worksheet = arguments.value("--moodle").map(location)
+    grader.gradescopeResults = arguments.value("--gradescope").map(location)
+    grader.secrets = ["--hidden", "--moodle"].compactMap(arguments.value).map(location)
+    grader.progress = Console.progress
+    let outcome = try grader.grade(location(arguments.plain[0]), into: location(out))
+
+    let book = outcome.gradebook
+    for student in book.students where student.needsAttention {
+      Console.say("\(student.label): \(student.summary)")
+    }
+    for stray in book.unattributed { Console.say("Nobody's: \(stray.path): \(stray.reason).") }
+    for remark in outcome.remarks { Console.say(remark) }
+    let graded = book.students.filter { $0.total != nil }.count
+    Console.say(
+      "Graded \(graded) of \(book.students.count) submissions. Answers judged in this run: "
+        + "\(outcome.judged).", .bold)
+    Console.verbatim("Open \(out)/report.html. The marks are in \(out)/grades.csv.")
+    if let fault = book.students.flatMap(\.exercises).first(where: { $0.points == nil }) {
+      throw CourseError(
+        "The grader failed, and left marks empty. Mend this, and run it again: \(fault.message ?? "")"
+      )
+    }
+    return true
+  }
+
+  static let gradescope: Subcommand = Subcommand(
+    name: "gradescope", usage: "FILE.zip", count: 1...1,
+    summary: "Package the grader for Gradescope.", options: assignmentOptions
+  ) { arguments in
+    guard arguments.plain[0].hasSuffix(".zip") else {
+      throw CourseError("Name a zip file, as in: course gradescope autograder.zip")
+    }
+    let assignment = try arguments.assignment()
+    try Autograder(assignment).write(to: location(arguments.plain[0]))
+    for remark in assignment.remarks { Console.say(remark) }
+    Console.say(
+      "Upload \(arguments.plain[0]) under \"Configure Autograder\", and set the autograder's points "
+        + "to \(assignment.maxPoints.plain). Its setup.sh has not been run on Gradescope itself, so "
+        + "try one submission first.")
+    return true
+  }
+
+  static let sample: Subcommand = Subcommand(
+    name: "sample", usage: "DIR", count: 1...1,
+    summary: "Generate a made-up class to try grading on, with the marks to expect.",
+    options: [
+      Option(flag: "--students", value: "N", help: "How many. 6 unless you say."),
+      Option(flag: "--layout", value: "NAME", help: "One of \(layouts). canvas unless you say."),
+      Option(flag: "--seed", value: "N", help: "Another seed gives another class."),
+      assignmentOptions[0],
+    ]
+  ) { arguments in
+    let (assignment, layout) = (try arguments.assignment(), try arguments.layout() ?? .canvas)
+    let sample = try SampleClass(
+      size: arguments.number("--students", in: 1...5000) ?? (layout == .single ? 1 : 6),
+      exercises: assignment.exercises,
+      seed: UInt64(arguments.number("--seed", in: 0...999_999_999) ?? 1))
+    Console.progress("Checking the wrong answers, to know what marks to expect…")
+    let points = try sample.expectedPoints(judge: Judge(course: assignment.course).verdict)
+    let submissions = try sample.write(
+      to: location(arguments.plain[0]), layout: layout, expecting: points)
+    Console.say("Generated a made-up class, with its marks in expected.csv. To grade:")
+    Console.verbatim(submissions.path)
+    return true
+  }
+
+  private static let assignmentOptions: [Option] = [
+    Option(
+      flag: "--exercises", value: "LIST", help: "Which ones, as in 01-03,05. All unless you say."),
+    Option(flag: "--weights", value: "FILE", help: "A CSV file of exercise, check and points."),
+    Option(
+      flag: "--hidden", value: "DIR", help: "A folder of further checks, which students lack."),
+  ]
+}
+
+private let layouts: String = Layout.allCases.map(\.rawValue).joined(separator: ", ")
+
+private func location(_ path: String) -> URL {
+  URL(fileURLWithPath: path).absoluteURL.standardized
+}
+
+extension Arguments {
+  fileprivate func assignment() throws -> Assignment {
+    try Assignment(
+      course: .find(), exercises: value("--exercises"), hidden: value("--hidden").map(location),
+      weights: value("--weights").map(location))
+  }
+
+  fileprivate func layout() throws -> Layout? {
+    try value("--layout").map { name in
+      if let layout = Layout(rawValue: name.lowercased()) { return layout }
+      throw CourseError("There is no layout '\(name)'. There are: \(layouts).")
+    }
+  }
+
+  fileprivate func number(_ flag: String, in range: ClosedRange<Int>) throws -> Int? {
+    try value(flag).map { word in
+      if let number = Int(word), range.contains(number) { return number }
+      throw CourseError(
+        "\(flag) takes a number from \(range.lowerBound) to \(range.upperBound), not '\(word)'.")
+    }
+  }
+}
