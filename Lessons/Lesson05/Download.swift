@@ -34,7 +34,7 @@ class Download: AsyncOperation, @unchecked Sendable {
     }
     onStart(task)
     task.resume()
-    onCancel { task.cancel() }
+    onCancel { self.session.delegateQueue.addOperation { task.cancel() } }
   }
 
   private func save(_ data: Data?, _ response: URLResponse?, _ error: (any Error)?) throws -> Int {

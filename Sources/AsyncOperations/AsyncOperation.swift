@@ -132,9 +132,8 @@ open class AsyncOperation: Operation, @unchecked Sendable {
   /// Calls `handler` once when the operation is cancelled, or now if it already has been.
   ///
   /// ```swift
-  /// let task = session.dataTask(with: url) { _, _, _ in self.finish() }
-  /// task.resume()
-  /// onCancel { task.cancel() }
+  /// let upload = service.upload(file) { _ in self.finish() }
+  /// onCancel { upload.stop() }
   /// ```
   ///
   /// The handler runs on the thread that cancels. If the operation finishes without being

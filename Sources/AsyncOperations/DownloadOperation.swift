@@ -23,6 +23,9 @@ public struct HTTPStatusError: LocalizedError, Equatable {
 public final class DownloadOperation: ResultOperation<Data>, @unchecked Sendable {
   private let request: URLRequest
   private let session: URLSession
+  // On Linux, `URLSession` traps if a task's handler returns while its `cancel()` is under way.
+  private let cancelLock: NSLock = NSLock()
+  private var hasReplied: Bool = false
 
   /// Creates an operation that makes `request` when its queue starts it.
   public init(_ request: URLRequest, session: URLSession = .shared) {
@@ -39,6 +42,7 @@ public final class DownloadOperation: ResultOperation<Data>, @unchecked Sendable
 
   public override func main() {
     let task = session.dataTask(with: request) { data, response, error in
+      self.cancelLock.withLock { self.hasReplied = true }
       self.finish(
         with: Outcome {
           if let error { throw error }
@@ -49,6 +53,6 @@ public final class DownloadOperation: ResultOperation<Data>, @unchecked Sendable
         })
     }
     task.resume()
-    onCancel { task.cancel() }
+    onCancel { self.cancelLock.withLock { if !self.hasReplied { task.cancel() } } }
   }
 }
