@@ -34,7 +34,7 @@ class Download: AsyncOperation, @unchecked Sendable {
     }
     onStart(task)
     task.resume()
-    onCancel { self.session.delegateQueue.addOperation { task.cancel() } }
+    onCancel { task.cancel() }
   }
 
   private func save(_ data: Data?, _ response: URLResponse?, _ error: (any Error)?) throws -> Int {

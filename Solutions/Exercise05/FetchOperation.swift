@@ -30,9 +30,8 @@ final class FetchOperation: AsyncOperation, @unchecked Sendable {
       self.finish()
     }
     task.resume()
-    // A cancelled task still calls its handler, which is what finishes the operation. On
-    // the handler's own queue, the cancel can't overlap it, which Linux doesn't survive.
-    onCancel { self.session.delegateQueue.addOperation { task.cancel() } }
+    // A cancelled task still calls its handler, which is what finishes the operation.
+    onCancel { task.cancel() }
   }
 
   private static func judge(

@@ -23,8 +23,8 @@ public struct HTTPStatusError: LocalizedError, Equatable {
 public final class DownloadOperation: ResultOperation<Data>, @unchecked Sendable {
   private let request: URLRequest
   private let session: URLSession
-  // On Linux, `URLSession` traps if a task's handler returns while its `cancel()` is under way.
-  private let cancelLock: NSLock = NSLock()
+  private let lock: NSLock = NSLock()
+  private weak var cancelledTask: URLSessionTask?
   private var hasReplied: Bool = false
 
   /// Creates an operation that makes `request` when its queue starts it.
@@ -42,7 +42,7 @@ public final class DownloadOperation: ResultOperation<Data>, @unchecked Sendable
 
   public override func main() {
     let task = session.dataTask(with: request) { data, response, error in
-      self.cancelLock.withLock { self.hasReplied = true }
+      self.letCancelLand()
       self.finish(
         with: Outcome {
           if let error { throw error }
@@ -53,6 +53,28 @@ public final class DownloadOperation: ResultOperation<Data>, @unchecked Sendable
         })
     }
     task.resume()
-    onCancel { self.cancelLock.withLock { if !self.hasReplied { task.cancel() } } }
+    onCancel { self.stop(task) }
+  }
+
+  private func stop(_ task: URLSessionTask) {
+    lock.withLock {
+      guard !hasReplied else { return }
+      cancelledTask = task
+      task.cancel()
+    }
+  }
+
+  /// On Linux, `cancel()` acts a little later, and traps if the task's handler has returned by
+  /// then. So after the reply no cancel may begin, and one that has begun is waited for.
+  private func letCancelLand() {
+    let task = lock.withLock {
+      hasReplied = true
+      return cancelledTask
+    }
+    guard Platform.repairsFoundation, let task else { return }
+    for _ in 0..<10_000 {
+      if (task.error as? URLError)?.code == .cancelled { return }
+      Thread.sleep(forTimeInterval: 0.001)
+    }
   }
 }
