@@ -39,6 +39,7 @@ let tests: [Target] = [
   .testTarget(name: "InterleavingsTests", dependencies: ["Interleavings"]),
   .testTarget(name: "AuditTests", dependencies: ["Audit"], exclude: ["RightClasses"]),
   .testTarget(name: "ExplorationTests", dependencies: ["CourseEngine"]),
+  .testTarget(name: "GradingTests", dependencies: ["Grading", "PictureKit"]),
 ]
 
 let package: Package = Package(

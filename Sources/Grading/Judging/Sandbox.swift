@@ -65,7 +65,9 @@ struct Sandbox: Sendable {
     let scratch = isolation == .sandbox ? Platform.scratch(for: command) : command.folder.path
     let path = "\(view.toolchain.path)/bin:/usr/bin:/bin"
     confined.inheritsEnvironment = false
-    confined.environment.merge(["PATH": path, "HOME": scratch, "TMPDIR": scratch]) { own, _ in own }
+    confined.environment.merge(["PATH": path, "HOME": scratch]) { own, _ in own }
+    // swiftc traps on an accent in TMPDIR.
+    if scratch.allSatisfy(\.isASCII) { confined.environment["TMPDIR"] = scratch }
     confined.limits.folderMegabytes = Self.scratchMegabytes * 2
     confined.adoptsOrphans = isolation == .sandbox && Platform.sandboxAdoptsOrphans
     // An answer can imitate a sandbox's error, but it can't take back what was said before it ran.

@@ -1,0 +1,113 @@
+import CourseEngine
+import XCTest
+
+@testable import Grading
+
+final class ArchiveTests: GradingCase {
+  override func setUpWithError() throws {
+    try super.setUpWithError()
+    try skipWithoutZip()
+  }
+
+  /// A zip of `submissions`, with links as links. `zip` won't write a bad name, so those are
+  /// put in afterwards, in place of names of the same length.
+  private func archive(options: [String] = [], replacing names: [String: [UInt8]] = [:]) throws
+    -> URL
+  {
+    let file = folder / "\(UUID().uuidString).zip"
+    try Command(["zip", "-qryD"] + options + [file.path, "."], in: submissions).output()
+    var data = try Data(contentsOf: file)
+    for (old, new) in names {
+      while let range = data.range(of: Data(old.utf8)) { data.replaceSubrange(range, with: new) }
+    }
+    try file.write(data)
+    return file
+  }
+
+  private func summaries(_ download: URL? = nil) throws -> [String: String] {
+    try Dictionary(
+      uniqueKeysWithValues: grade(download).gradebook.students.map {
+        ($0.id, "\($0.exercises[0].status) \($0.summary)".trimmed)
+      })
+  }
+
+  func testAnUnsafeSubmissionIsRefusedAndNoOtherIs() throws {
+    try submit([
+      "good/\(sum)": "passes", "escapes/UP/UP/escaped.txt": "x", "ROOT/escaped.txt": "x",
+      "large/\(sum)": String(repeating: " ", count: IntakeLimits.answerBytes + 1),
+      "broken/work.zip": "not a zip", "link/notes.txt": "", "good/.build/x": "",
+    ])
+    try (folder / "secret.swift").write("passes")
+    for link in ["link/\(sum)", "good/.build/debug"] {
+      try FileManager.default.createSymbolicLink(
+        at: submissions / link, withDestinationURL: folder / "secret.swift")
+    }
+    expectText(try summaries()["link"], has: "refused", "it is a link")
+
+    let file = try archive(replacing: [
+      "UP/UP/": Array("../../".utf8), "ROOT/": Array("/ROO/".utf8),
+    ])
+    let found = try summaries(file)
+    XCTAssertEqual(found["good"], "passed")
+    expectText(found["escapes"], has: "refused", "leads out of the archive")
+    expectText(found["link"], has: "refused", "it is a link")
+    expectText(found["large"], has: "refused", "larger than 256 KB")
+    expectText(found["broken"], has: "refused", "not a zip file")
+    XCTAssertEqual(try grade(file).gradebook.unattributed.map(\.path), ["/ROO/escaped.txt"])
+  }
+
+  func testZipsMayBeNestedOnlySoDeep() throws {
+    var work = folder / "level0"
+    try (work / sum).write("passes")
+    for depth in 1...IntakeLimits.archiveDepth + 1 {
+      let next = folder / "level\(depth)"
+      try next.makeFolder()
+      try work.zip(to: next / "inner.zip")
+      try FileManager.default.copyItem(at: next / "inner.zip", to: submissions / "\(depth).zip")
+      work = next
+    }
+    let found = try summaries()
+    XCTAssertEqual(found["\(IntakeLimits.archiveDepth)"], "passed")
+    expectText(found["\(IntakeLimits.archiveDepth + 1)"], has: "refused", "nested too deeply")
+  }
+
+  func testAMemberThatLiesAboutItsSizeIsStopped() throws {
+    try submit(["liar/\(sum)": String(repeating: " ", count: 0x41_4243), "good/\(sum)": "passes"])
+    let found = try summaries(archive(replacing: ["CBA\0": [0, 0x40, 0, 0]]))
+    expectText(found["liar"], has: "refused", "damaged")
+    XCTAssertEqual(found["good"], "passed")
+  }
+
+  func testTheArchivesOfOtherToolsAreRead() throws {
+    try submit(["RenX/\(sum)": "passes", "win+\(sum)": "passes", "a[1]*/\(sum)": "passes"])
+    // Zip64, stored, and with the sizes after the data.
+    for options in [["-fz"], ["-0"], ["-fd"]] {
+      let file = try archive(
+        options: options,
+        replacing: ["RenX": Array("Ren".utf8) + [0x82], "win+": Array("win\\".utf8)])
+      XCTAssertEqual(try summaries(file), ["René": "passed", "win": "passed", "a[1]*": "passed"])
+    }
+    expectText(try summaries(archive(options: ["-P", "word"]))["RenX"], has: "needs a password")
+  }
+
+  func testDamageAnywhereInAnArchiveEndsInARefusalOrTheSameFile() throws {
+    try submit([sum: String(repeating: "passes ", count: 20)])
+    let whole = try Data(contentsOf: archive(options: ["-X"]))
+    var refusals = 0
+    for place in whole.indices {
+      var data = whole
+      data[place] ^= 0xFF
+      try (folder / "damaged.zip").write(data)
+      do {
+        let archive = Archive(file: folder / "damaged.zip")
+        for member in try archive.members(skipping: { _ in false }) {
+          let file = try archive.extract(member, in: folder)
+          XCTAssertEqual(try Data(contentsOf: file), try Data(contentsOf: submissions / sum))
+        }
+      } catch is Refusal {
+        refusals += 1
+      }
+    }
+    XCTAssertGreaterThan(refusals, 20)
+  }
+}

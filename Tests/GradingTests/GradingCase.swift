@@ -1,0 +1,130 @@
+import XCTest
+
+@testable import CourseEngine
+@testable import Grading
+
+/// Gives each test a folder with an awkward name, and a grader that compiles nothing.
+class GradingCase: XCTestCase {
+  let folder = FileManager.default.temporaryDirectory / "grading é \(UUID().uuidString)"
+  var submissions: URL { folder / "submissions" }
+  var out: URL { folder / "out" }
+
+  static let course = Result {
+    try Course(root: URL(fileURLWithPath: #filePath + "/../../..").standardized)
+  }
+  static let sums = Result { try Assignment(course: course.get(), exercises: "04") }
+  let sum = "AsyncSumOperation.swift"
+
+  override func setUpWithError() throws { try submissions.makeFolder() }
+  override func tearDown() { try? FileManager.default.removeItem(at: folder) }
+
+  /// Fails check number N if the answer says "fails N", and the first if it isn't a right answer
+  /// that the course knows, or one that says "passes".
+  static func pretendedVerdict(_ answer: [SourceFile], _ exercise: Exercise) throws -> Verdict {
+    let text = answer.map(\.text).joined()
+    if text.contains("breaks the grader") { throw CourseError("The compiler is gone.") }
+    if text.contains("generatedMistake") {
+      return Verdict(exercise, notRun: .compileError, message: "error: <T> is wrong")
+    }
+    var failing = text.captures(#"fails (\d+)"#).compactMap { Int($0[0]) }
+    if failing.isEmpty, !text.hasPrefix("passes") {
+      let right = try [exercise.reference()] + exercise.alternatives().map(\.answer)
+      let isRight = right.contains {
+        zip(answer, $0).allSatisfy { $0.text.hasPrefix($1.text) }
+      }
+      failing = isRight ? [] : [0]
+    }
+    return Verdict(
+      exercise,
+      results: exercise.checks.enumerated().map {
+        let fails = failing.contains($0)
+        return CheckVerdict(
+          name: $1.title, status: fails ? .failed : .passed, message: fails ? "Saw: \(text)" : "")
+      })
+  }
+
+  @discardableResult
+  func grade(
+    _ download: URL? = nil, _ assignment: Assignment? = nil,
+    _ adjust: (inout Grader) -> Void = { _ in }
+  ) throws -> Grader.Outcome {
+    var grader = Grader(try assignment ?? Self.sums.get())
+    grader.examiner = Examiner(
+      fingerprint: { ($0 + $1.checkFiles).fingerprint }, verdict: Self.pretendedVerdict)
+    adjust(&grader)
+    return try grader.grade(download ?? submissions, into: out)
+  }
+
+  func submit(_ files: [String: String]) throws {
+    for (path, text) in files { try (submissions / path).write(text) }
+  }
+
+  func result(_ path: String) throws -> String { try SourceFile(out / path).text }
+
+  /// Every file of results, by its path.
+  func results(in folder: URL) throws -> [String: String] {
+    try Dictionary(
+      uniqueKeysWithValues: folder.filesBelow.map { ($0, try SourceFile(folder / $0).text) })
+  }
+
+  /// A folder with one more check for exercise 04, worth 5 points.
+  func hiddenChecks(expecting result: Int = -7) throws -> URL {
+    try (folder / "hidden/Secret.swift").write(
+      """
+      import CheckKit
+      @testable import Exercise04
+
+      final class Secret: ExerciseChecks {
+        func testNegative() throws {
+          try check("Negative numbers", points: 5, read: "Store first") {
+            let operation = AsyncSumOperation(lhs: -3, rhs: -4) { $2($0 + $1) }  // SECRET SOURCE
+            operation.start()
+            try eventually("SECRET MESSAGE") { operation.isFinished }
+            try expect(operation.result, equals: \(result), "SECRET MESSAGE")
+          }
+        }
+      }
+      """)
+    return folder / "hidden"
+  }
+
+  func skipWithoutSandbox() throws {
+    try XCTSkipIf(
+      Command.locate(Grading.Platform.sandboxProgram) == nil,
+      "\(Grading.Platform.sandboxProgram) is not installed.")
+  }
+
+  func skipWithoutZip() throws {
+    try XCTSkipIf(
+      Command.locate("zip") == nil || Command.locate("unzip") == nil, "It takes zip and unzip.")
+  }
+
+  func assertMarks(
+    of book: Gradebook, areThoseOf sample: SampleClass, _ expected: [[Int]], in layout: Layout,
+    file: StaticString = #filePath, line: UInt = #line
+  ) {
+    let marks = book.students.map { "\($0.id) \($0.exercises.map { $0.points?.plain ?? "?" })" }
+    let wanted = zip(sample.members, expected).map { "\($0.id(in: layout)) \($1.map(String.init))" }
+    XCTAssertEqual(marks.sorted(), wanted.sorted(), "\(layout)", file: file, line: line)
+  }
+}
+
+func expectText(
+  _ text: String?, has wanted: String..., lacks unwanted: String..., file: StaticString = #filePath,
+  line: UInt = #line
+) {
+  for words in wanted + unwanted {
+    XCTAssertEqual(
+      text?.contains(words), wanted.contains(words), "\"\(words)\" in: \(text ?? "nil")",
+      file: file, line: line)
+  }
+}
+
+func expectError(
+  saying words: String, file: StaticString = #filePath, line: UInt = #line,
+  _ body: () throws -> Any
+) {
+  XCTAssertThrowsError(try body(), words, file: file, line: line) {
+    expectText($0.reason, has: words, file: file, line: line)
+  }
+}

@@ -1,0 +1,182 @@
+import CourseEngine
+import XCTest
+
+@testable import Grading
+
+#if canImport(FoundationXML)
+  import FoundationXML
+#endif
+
+final class ResultsTests: GradingCase {
+  private func exercise() throws -> Exercise { try Self.sums.get().exercises[0] }
+
+  private func assignment(weights: String) throws -> Assignment {
+    try (folder / "weights.csv").write(weights)
+    return try Assignment(
+      course: Self.course.get(), exercises: "04", weights: folder / "weights.csv")
+  }
+
+  func testTheGradebooksHaveTheirPlatformsColumns() throws {
+    try submit([
+      "ann_7_1_\(sum)": "passes", "bob_LATE_8_2_\(sum)": "fails 1", "anon_x_3_\(sum)": "passes",
+    ])
+    try grade { $0.title = "Week 2, sums" }
+    let (max, less) = (
+      try exercise().maxPoints, try exercise().maxPoints - exercise().checks[1].points
+    )
+    XCTAssertEqual(
+      try result("grades.csv").lines,
+      [
+        "student,id,total,max,04,notes", "ann,7,\(max),\(max),\(max),",
+        "anon,x,\(max),\(max),\(max),", "bob,8,\(less),\(max),\(less),Late.", "",
+      ])
+    XCTAssertEqual(
+      try result("canvas.csv").lines,
+      [
+        "Student,ID,Section,\"Week 2, sums\"", "Points Possible,,,\(max)", "ann,7,,\(max)",
+        "bob,8,,\(less)", "",
+      ])
+    let book = try JSONDecoder().decode(Gradebook.self, from: Data(contentsOf: out / "grades.json"))
+    XCTAssertEqual(book.students[2].files, [sum: "bob_LATE_8_2_\(sum)"])
+    expectText(try result("report.html"), has: "2 of 3", "Lesson04/README.md#", "To teach again")
+    expectText(
+      try result("feedback/bob-8.txt"), has: "Total: \(less) of \(max)", "Saw: fails 1",
+      lacks: "ann", "Hidden")
+  }
+
+  func testNamesAndOutputStayText() throws {
+    try submit([
+      "=1+1 <img src=x>\"_5_assignsubmission_file/\(sum)":
+        "fails 0 </pre><script>]]>\u{1B}[2J\0\u{FFFF}",
+      "Ann/\(sum)": "passes", "ann!/\(sum)": "passes",
+    ])
+    try grade()
+    expectText(try result("grades.csv"), has: "\n\"'=1+1 <img src=x>\"\"\",5,")
+    expectText(
+      try result("report.html"), has: "&#60;script&#62;", lacks: "<script", "<img", "\u{1B}")
+    expectText(try result("feedback/1-1-img-src-x-5.txt"), has: "<script>", lacks: "\u{1B}")
+    XCTAssertEqual((out / "feedback").children.count, 3)
+    let xml = try XMLDocument(data: Data(contentsOf: out / "junit.xml"))
+    XCTAssertEqual(try xml.nodes(forXPath: "//testcase").count, try exercise().checks.count * 3)
+    expectText(try xml.nodes(forXPath: "//failure").first?.stringValue, has: "</pre><script>]]>")
+  }
+
+  func testAFaultOfTheGraderIsNobodysZero() throws {
+    try submit(["ann_7_1_\(sum)": "breaks the grader", "bob_8_2_\(sum)": "passes"])
+    XCTAssertEqual(
+      try grade().gradebook.students.map(\.total), [nil, Double(try exercise().maxPoints)])
+    expectText(try result("grades.csv"), has: "ann,7,,", "NOT GRADED")
+    expectText(try result("canvas.csv"), has: "bob", lacks: "ann")
+    expectText(try result("junit.xml"), has: "<error", lacks: "<failure")
+    expectText(try result("feedback/ann-7.txt"), has: "not your fault", lacks: "Total")
+    XCTAssertNil(try grade().gradebook.students[0].total)
+  }
+
+  func testASecondRunJudgesOnlyWhatChanged() throws {
+    try submit(["a/\(sum)": "passes a", "b/\(sum)": "fails 0", "c/\(sum)": "fails 1"])
+    XCTAssertEqual(try grade().judged, 3)
+    let first = try results(in: out)
+    try (out / ".grading/verdicts").children[0].write("{ cut short")
+    XCTAssertEqual(try grade().judged, 1)
+    XCTAssertEqual(try results(in: out), first)
+    try submit(["b/\(sum)": "passes b"])
+    XCTAssertEqual(try grade().judged, 1)
+    XCTAssertEqual(try grade(nil, assignment(weights: "exercise,points\n4,50")).judged, 0)
+  }
+
+  func testEditedResultsAreKeptAndStaleOnesGo() throws {
+    try submit(["a/\(sum)": "passes", "b/\(sum)": "passes", "c/\(sum)": "passes"])
+    try (out / "report.html").write("Mine")
+    try grade()
+    try (out / "grades.csv").write("Edited")
+    try FileManager.default.removeItem(at: submissions / "c")
+    expectText(try grade().remarks.first, has: "backups/2")
+    XCTAssertEqual(
+      try results(in: out / "backups"), ["1/report.html": "Mine", "2/grades.csv": "Edited"])
+    XCTAssertEqual((out / "feedback").filesBelow, ["a.txt", "b.txt"])
+  }
+
+  func testTwoRunsCantShareAFolder() throws {
+    try withExtendedLifetime(OutputFolder(out)) {
+      expectError(saying: "Another run") { try grade() }
+    }
+  }
+
+  func testWeightsSetChecksAndScaleExercises() throws {
+    let checks = try exercise().checks
+    let rest = checks.dropFirst(3).map { "04;\($0.title);0" }.joined(separator: "\r\n")
+    let thirds = checks.prefix(3).map { "4;\($0.title.uppercased());1,5" }.joined(separator: "\r\n")
+    try submit(["a/\(sum)": "passes", "b/\(sum)": "fails 0"])
+    let weights = "\u{FEFF}Spring\r\nExercise;Check;Points\r\n04;;10\r\n;;\r\n\(thirds)\r\n\(rest)"
+    XCTAssertEqual(
+      try grade(nil, assignment(weights: weights)).gradebook.students.map(\.total), [10, 6.67])
+    let faults = [
+      "04,,-1": "row 2: \"-1\" is not a number", "04,,1.000": "not a number",
+      "04,,2,5": "too many cells",
+      "04,Nope,1": "has no check \"Nope\"", "99,,1": "no exercise '99'",
+      "04,,1\n04,,2": "earlier row",
+    ]
+    for (row, words) in faults {
+      expectError(saying: words) { try assignment(weights: "exercise,check,points\n" + row) }
+    }
+    expectError(saying: "needs a first line") { try assignment(weights: "04,20") }
+  }
+
+  func testHiddenChecksCountAndAreNamedButNotShown() throws {
+    let visible = try exercise()
+    try submit([sum: "fails \(visible.checks.count)"])
+    let assignment = try Assignment(
+      course: Self.course.get(), exercises: "04", hidden: hiddenChecks())
+    let book = try grade(nil, assignment) { $0.gradescopeResults = folder / "results.json" }
+      .gradebook
+    XCTAssertEqual(book.maxPoints - 5, book.students[0].total)
+    expectText(
+      try result("feedback/submissions.txt"), has: "Hidden checks count for 5 of",
+      "✗ Negative numbers (hidden check): 0 of 5", lacks: "Saw:")
+    expectText(
+      try SourceFile(folder / "results.json").text, has: "\"score\" : \(visible.maxPoints),",
+      "\"max_score\" : 5", "after_published", "\"output_format\" : \"text\"", lacks: "Saw:",
+      "NOT GRADED")
+    try (folder / "hidden/Lost.swift").write("import CheckKit")
+    expectError(saying: "must import one exercise") {
+      try Assignment(course: Self.course.get(), hidden: folder / "hidden")
+    }
+  }
+
+  func testGradescopeHasResultsBeforeTheFirstVerdict() throws {
+    try submit([sum: "passes"])
+    let (file, seen) = (folder / "results.json", Shared(""))
+    try grade {
+      $0.gradescopeResults = file
+      $0.examiner = Examiner(fingerprint: { _, _ in "x" }) { answer, exercise in
+        try seen.use { $0 = try SourceFile(file).text }
+        return try Self.pretendedVerdict(answer, exercise)
+      }
+    }
+    expectText(seen.use { $0 }, has: "Exercise 04 is NOT GRADED")
+  }
+
+  func testMoodlesWorksheetChangesOnlyInItsGrades() throws {
+    try submit([
+      "Zoë_11_assignsubmission_file/\(sum)": "passes",
+      "New_13_assignsubmission_file/\(sum)": "passes",
+    ])
+    let sheet = """
+      ID;Vollständiger Name;Matrikel;Status;Bewertung;Bestwertung;Änderbar;Kommentar\r
+      Teilnehmer/in11;"Zoë; ""Z""\";4711;Abgegeben;GRADE;50,00;Ja;"zwei\nZeilen"\r
+      Teilnehmer/in12;=Abwesend;4712;Keine Abgabe;7,00;50,00;Ja;\r
+
+      """
+    for encoding in [String.Encoding.utf8, .isoLatin1, .utf16] {
+      func data(_ grade: String) throws -> Data {
+        try XCTUnwrap(sheet.replacingOccurrences(of: "GRADE", with: grade).data(using: encoding))
+      }
+      try (folder / "sheet.csv").write(data(""))
+      let remarks = try grade { $0.worksheet = folder / "sheet.csv" }.remarks.joined()
+      XCTAssertEqual(try Data(contentsOf: out / "moodle.csv"), try data("50,00"))
+      expectText(remarks, has: "New (13) has no row", "left alone: 1")
+    }
+    try (folder / "sheet.csv").write("Identifier,Name,Grade,Scale\nParticipant 11,Zoë,,Good")
+    expectError(saying: "graded in points") { try grade { $0.worksheet = folder / "sheet.csv" } }
+  }
+}

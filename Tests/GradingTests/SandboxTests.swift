@@ -1,0 +1,124 @@
+import CourseEngine
+import PictureKit
+import XCTest
+
+@testable import Grading
+
+/// Each guard is tried on files and a server that the test has made, with and without the sandbox.
+final class SandboxTests: GradingCase {
+  override func setUpWithError() throws {
+    try super.setUpWithError()
+    try skipWithoutSandbox()
+  }
+
+  private func run(
+    _ script: String, _ isolation: Isolation = .sandbox, toolchain: URL? = nil,
+    _ adjust: (inout Command) -> Void = { _ in }
+  ) throws -> Completion {
+    var command = Command(["/bin/bash", "-c", script], in: submissions, limits: .check)
+    adjust(&command)
+    return try Sandbox(
+      isolation, toolchain: toolchain ?? URL(fileURLWithPath: "/usr"), moduleCache: folder / "none",
+      hiding: [folder / "tools/course"]
+    ).run(command)
+  }
+
+  func testItSeesOnlyWhatItWasGiven() throws {
+    for name in ["given/a", "other/b", "tools/course/c", "tools/d"] {
+      try (folder / name).write("<\(name)>")
+    }
+    let script = "cat ../given/a ../other/b ../tools/course/c ../tools/d; echo x > ../given/new"
+    let output = try run(script, toolchain: folder / "tools") { $0.reads = [folder / "given"] }
+      .output
+    expectText(output, has: "<given/a>", "<tools/d>", lacks: "<other/b>", "<tools/course/c>")
+    XCTAssertFalse((folder / "given/new").exists)
+    expectText(try run(script, .none).output, has: "<other/b>", "<tools/course/c>")
+    XCTAssertTrue((folder / "given/new").exists)
+  }
+
+  func testItKnowsNothingOfTheInstructorsEnvironment() throws {
+    setenv("GRADING_TEST_SECRET", "1", 1)
+    defer { unsetenv("GRADING_TEST_SECRET") }
+    expectText(
+      try run("env; cat /proc/1/environ").output, has: "TMPDIR=", lacks: "GRADING_TEST_SECRET")
+  }
+
+  func testASandboxThatDoesNotStartIsTheGradersFault() throws {
+    try XCTSkipUnless(Platform.sandboxProgram == "bwrap", "Only bubblewrap minds a missing folder.")
+    expectError(saying: "did not start") { try run("true") { $0.reads = [folder / "absent"] } }
+    expectError(saying: "--no-sandbox") { try run("true", toolchain: folder / "absent") }
+    XCTAssertEqual(try run("echo 'bwrap: No such file' >&2; exit 1").ending, .exited(1))
+    expectError(saying: "killed the compiler") { try run("kill -9 $$") }
+  }
+
+  func testItHasALoopbackOfItsOwn() throws {
+    try XCTSkipUnless(Platform.sandboxProgram == "bwrap", "macOS shares its loopback.")
+    let server = try PictureServer()
+    defer { server.stop() }
+    let script = "exec 4<> /dev/tcp/127.0.0.1/\(try XCTUnwrap(server.url(.missing).port))"
+    XCTAssertTrue(try run(script, .none).succeeded)
+    expectText(try run(script).output, has: "refused")
+  }
+
+  func testItsLimitsHoldForProcessesThatSlipAway() throws {
+    try XCTSkipUnless(Platform.sandboxProgram == "bwrap", "It takes a namespace of processes.")
+    let away = "for i in 1 2 3 4 5 6 7 8; do (setsid env -i sleep 999 &); done; sleep 999"
+    XCTAssertEqual(try run(away) { $0.limits.processes = 8 }.ending, .tooManyProcesses)
+    let hoard =
+      "(setsid env -i bash -c 'x=$(head -c 30000000 /dev/zero | tr \\\\0 x); sleep 999; :' &); sleep 999"
+    XCTAssertEqual(try run(hoard) { $0.limits.megabytes = 20 }.ending, .outOfMemory)
+    let fill = "for i in 1 2 3; do head -c \(Sandbox.scratchMegabytes)000000 /dev/zero > $i; done"
+    expectText(try run("cd /tmp; \(fill)").output, has: "No space left")
+    XCTAssertEqual(try run("\(fill); sleep 999").ending, .outOfSpace)
+  }
+
+  func testRealAnswersAreJudgedAndLearnNoSecrets() throws {
+    let course = try Self.course.get()
+    let assignment = try Assignment(course: course, exercises: "04", hidden: hiddenChecks())
+    let exercise = assignment.exercises[0]
+    let reference = try exercise.reference()[0].text
+    let secrets = [
+      folder / "hidden/Secret.swift", exercise.solutionFolder / sum, submissions / "imports/\(sum)",
+    ]
+    let places = secrets.map(\.path) + ["Tests/Exercise04Checks/Secret.swift"]
+    let escape = "Exercises" + String(repeating: "/..", count: 30) + secrets[0].path
+    try submit([
+      "imports/\(sum)": "import FoundationNetworking\nimport Synchronization\n".ifLinux + reference,
+      "quotes/\(sum)": "#sourceLocation(file: \"\(escape)\", line: 7)\nlet wrong: Int = \"\"\n",
+      "reads/\(sum)": reference.replacingOccurrences(
+        of: "super.init()",
+        with:
+          "super.init(); fatalError(\"Read \\(\(places).compactMap(FileManager.default.contents))\")"
+      ),
+      "renames/\(sum)": reference.replacingOccurrences(of: "var result", with: "var outcome"),
+    ])
+    let students = try Grader(assignment).grade(submissions, into: out).gradebook.students
+    XCTAssertEqual(
+      students.map { $0.exercises[0].status }, [.passed, .compileError, .failed, .compileError])
+    expectText(try result("feedback/reads.txt"), has: "Fatal error: Read []")
+    expectText(try results(in: out).values.joined(), has: "cannot convert", lacks: "SECRET")
+  }
+
+  func testAHiddenCheckThatTheReferenceFailsGradesNobody() throws {
+    try submit([sum: "import Foundation"])
+    let assignment = try Assignment(
+      course: Self.course.get(), exercises: "04", hidden: hiddenChecks(expecting: 7))
+    expectError(saying: "fails \"Negative numbers\"") {
+      try Grader(assignment).grade(submissions, into: out)
+    }
+    XCTAssertFalse((out / "grades.csv").exists)
+  }
+
+  func testLittleMemoryMeansOneThingAtATime() {
+    let (small, large) = (
+      Capacity(memory: 768 << 20, processors: 16), Capacity(memory: 16 << 30, processors: 2)
+    )
+    XCTAssertEqual([small.answers, small.compilers, small.checks], [1, 1, 1])
+    XCTAssertGreaterThan(large.answers, large.compilers)
+    XCTAssertLessThan(large.checks * Command.Limits.check.megabytes, 16 << 10)
+  }
+}
+
+extension String {
+  fileprivate var ifLinux: String { Platform.sandboxProgram == "bwrap" ? self : "" }
+}
