@@ -32,7 +32,7 @@ extension Scene {
   static let sums: Scene = Scene(
     "Five sums in an AsyncOperation",
     setUp: """
-      Five operations go on one queue: 2 + 3, 5 + 3, 1 + 7, 12 + 34 and 99 + 99. The calculator \
+      Five operations go on a wide queue: 2 + 3, 5 + 3, 1 + 7, 12 + 34 and 99 + 99. The calculator \
       takes a different time over each.
       """,
     predict: "Will the results come in the order in which the sums were added?"

@@ -6,8 +6,9 @@ import Foundation
 
 final class Exercise03Checks: ExerciseChecks {
   func testNotifications() throws {
-    try check("It notifies its queue without deadlock", points: 1, read: "Notify outside the lock")
-    {
+    try check(
+      "It still notifies its queue, and never deadlocks", points: 1, read: "Notify outside the lock"
+    ) {
       try base.holdsItsQueueUntilFinished()
       try schedules.expectNo(.notifiesUnderLock, .missingNotification)
     }
@@ -22,7 +23,8 @@ final class Exercise03Checks: ExerciseChecks {
 
   func testEarlyFinish() throws {
     try check(
-      "Work that ends inside main() stays finished", points: 1, read: "Executing comes first"
+      "It starts when it is ready, and is executing before main()", points: 1,
+      read: "Executing comes first"
     ) {
       try base.isExecutingBeforeMain()
       try base.waitsForDependencies()
@@ -79,6 +81,7 @@ final class Exercise03Checks: ExerciseChecks {
         Held an update halfway through moving 5 points from Ada to Bo, and read scores on another \
         thread. It should have seen all of the move or none, but saw \(describe(seen.value as Any)).
         """)
+      try twoUpdates.expectNo(.unguardedState)
     }
   }
 
@@ -88,6 +91,12 @@ final class Exercise03Checks: ExerciseChecks {
     ) {
       let (shared, heard) = (Locked<Scoreboard?>(nil), Locked<[Int]>([]))
       let board = Scoreboard { scores in
+        let read = DispatchSemaphore(value: 0)
+        inBackground {
+          _ = shared.value?.scores
+          read.signal()
+        }
+        read.wait()
         _ = shared.value?.scores
         heard.update { $0.append(scores["Ada"] ?? 0) }
         if scores["Ada"] == 1 { shared.value?.update { $0["Ada"] = 2 } }
@@ -96,13 +105,14 @@ final class Exercise03Checks: ExerciseChecks {
       inBackground { board.update { $0["Ada"] = 1 } }
       try eventually(
         """
-        Made an update, with an onChange that reads scores and makes one more. onChange should \
-        have got through twice, but was never called or got stuck.
+        Made an update, with an onChange that reads scores, waits for another thread to read them, \
+        and makes one more update. It should have got through twice, but was never called or got \
+        stuck.
         """
       ) { heard.value.count >= 2 }
       try settle()
       try expect(heard.value, equals: [1, 2], "Ada's scores, as onChange heard them,")
-      try twoUpdates.expectNo(.wrongResult, .unguardedState)
+      try twoUpdates.expectNo(.wrongResult)
     }
   }
 }

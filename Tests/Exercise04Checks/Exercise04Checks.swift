@@ -69,6 +69,19 @@ final class Exercise04Checks: ExerciseChecks {
         """
       ) { hasReturned.value }
       sum.adder.reply(8)
+
+      // More than Dispatch's pool has threads, so waiting there instead would use them all up.
+      let crowd = (0..<100 + ProcessInfo.processInfo.processorCount).map { Sum($0, 1) }
+      afterCheck { for sum in crowd where !sum.adder.requests.isEmpty { sum.adder.reply(0) } }
+      for sum in crowd { sum.operation.start() }
+      let poolIsFree = Locked(false)
+      DispatchQueue.global().async { poolIsFree.value = true }
+      try eventually(
+        """
+        Started \(crowd.count) operations and held back their replies. The global queue should have \
+        stayed free, but all its threads were waiting.
+        """
+      ) { poolIsFree.value && crowd.allSatisfy { !$0.adder.requests.isEmpty } }
     }
   }
 
