@@ -89,8 +89,8 @@ extension Scene {
     stage.settle()
     try stage.conclude(
       """
-      For ever: we rescued it after \(ms(seen.total(.parked))). The main thread waits for the \
-      operation, and the operation's closure waits for the main thread.
+      It would wait for ever: we rescued it after \(ms(seen.total(.parked))). The main thread \
+      waits for the operation, and the operation's closure waits for the main thread.
       """,
       given: seen.count(.started) == 1, seen.count(.workBegan) == 0, seen.count(.resumed) == 0)
   }

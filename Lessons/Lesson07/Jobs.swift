@@ -22,7 +22,7 @@ final class FinishesOnCancel: Job, @unchecked Sendable {
 }
 
 /// The second, which is meant as a cure for the first: only running work may finish.
-final class FinishesOnlyIfExecuting: Job, @unchecked Sendable {
+class FinishesOnlyIfExecuting: Job, @unchecked Sendable {
   override func finish() {
     if isExecuting { super.finish() }
   }

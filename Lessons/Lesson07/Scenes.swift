@@ -51,15 +51,18 @@ extension Scene {
       """,
     predict: "When will the third job run?"
   ) { stage in
-    let jobs = ["first", "second", "third"].map { stage.lane($0).job(FinishesOnlyIfExecuting.init) }
+    let jobs = ["first", "second", "third"].map { name in
+      stage.lane(name).job { WatchedJob(stage.lane(name), work: $0) }
+    }
     stage.after(0.1) { cancel(jobs[1], "second", on: stage) }
     let seen = run(jobs, on: stage)
     try stage.conclude(
       """
-      Never. At \(ms(seen.time(.finished, "first"))) the queue gave its one place to the second \
-      job, whose start() saw the cancel and called finish(). It was not executing, so nothing happened.
+      At \(ms(seen.time(.started, "second"))) the queue gave its one place to the second \
+      job, whose start() saw the cancel and called finish(). It was not executing, so nothing \
+      happened. The third job will never run.
       """,
-      given: seen.count(.finished) == 1, seen.count(.started) == 1, !jobs[1].isFinished)
+      given: seen.count(.finished) == 1, seen.count(.workBegan) == 1, !jobs[1].isFinished)
   }
 
   static let everyOrder: Scene = Scene(
@@ -141,5 +144,20 @@ private func slowUploader(_ lane: Lane, on stage: Stage) -> Uploader {
     stage.after(0.1) { isSetUp.signal() }
     isSetUp.wait()
     return { end(.failure) }
+  }
+}
+
+/// Records a `start()` that goes straight to `finish()`, and so never reaches the work.
+private final class WatchedJob: FinishesOnlyIfExecuting, @unchecked Sendable {
+  private let lane: Lane
+
+  init(_ lane: Lane, work: @escaping Work) {
+    self.lane = lane
+    super.init(work: work)
+  }
+
+  override func finish() {
+    if !isExecuting { lane.record(.started) }
+    super.finish()
   }
 }

@@ -101,26 +101,29 @@ extension Scene {
   ) { stage in
     let studio = try Studio([.missing, .held(2), .picture(3)], steps: steps, on: stage)
     let pipelines = studio.startPipelines()
+    let sizes = pipelines.map { Measure(after: $0.download) }
+    studio.darkroom.addOperations(sizes, waitUntilFinished: false)
     try studio.cancel(pipelines[1].download, 2)
     try stage.wait(for: "every chain to end") { pipelines.allSatisfy(\.tiltShift.isFinished) }
     let endings = pipelines.map { describe($0.tiltShift.outcome) }
     for (index, ending) in endings.enumerated() { stage.print("tilt \(index + 1): \(ending)") }
 
-    let seen = try studio.showTimeline(whenFinished: [])
+    let seen = try studio.showTimeline(whenFinished: sizes)
     let filtered = (1...3).filter { seen.time(.workBegan, "resize \($0)").isFinite }
     try stage.conclude(
       """
-      All \(seen.count(.finished)) operations finished, and only \(filtered.count) picture was \
+      All \(seen.count(.finished)) steps finished, and only \(filtered.count) picture was \
       filtered. The last step of each chain knows what became of the first.
       """,
       given: filtered == [3], seen.count(.finished) == 9,
+      sizes.prefix(2).map { describe($0.outcome) } == Array(endings.prefix(2)),
       endings.prefix(2) == ["failed with status 404", "cancelled"])
   }
 }
 
-private func describe(_ outcome: Outcome<Picture>?) -> String {
+private func describe<Value>(_ outcome: Outcome<Value>?) -> String {
   switch outcome {
-  case .success(let picture): "\(picture)"
+  case .success(let value): "\(value)"
   case .failure(let error as HTTPStatusError): "failed with status \(error.status)"
   case .failure(let error): "failed: \(error.localizedDescription)"
   case .cancelled: "cancelled"

@@ -102,7 +102,7 @@ final class CheckRun: Sendable {
   }
 
   private func explain(_ hang: Watchdog.Hang) -> String {
-    guard case .spinning(let threads) = hang else { return " (Every thread had gone to sleep.)" }
+    guard case .spinning(let threads) = hang else { return " (Nothing was left running.)" }
     guard !usesNetwork.value else { return "" }
     Watchdog.runaways.update { $0.formUnion(threads) }
     return " (A thread kept computing without end: is there an endless loop?)"

@@ -65,7 +65,7 @@ public struct Exploration: Sendable {
         report.findings.first { faults.contains($0.fault) }
         ?? report.findings.first { Fault.symptoms.contains($0.fault) }
       if let finding {
-        throw CheckFailure("\(finding)\n\nThe name for this is \(finding.fault.rawValue).")
+        throw CheckFailure("\(finding)\n\n(course audit calls this \(finding.fault.rawValue).)")
       }
       note("Explored \(report.coverage).")
     }

@@ -55,7 +55,8 @@ final class JudgeTests: XCTestCase {
   }
 
   func testADeadlock() throws {
-    try assertOnlyLoss("self.lock.lock()", is: .timedOut, saying: "never returned", "gone to sleep")
+    try assertOnlyLoss(
+      "self.lock.lock()", is: .timedOut, saying: "never returned", "Nothing was left running")
   }
 
   func testABlockedMainThread() throws {

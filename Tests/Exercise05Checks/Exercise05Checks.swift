@@ -19,6 +19,10 @@ final class Exercise05Checks: ExerciseChecks {
         "Only created the operation. It should have waited for a queue, but it made its request.")
       try fetch.start().expectResult(.success(fetch.server.file(1)), after: "Served a picture")
       try expect(fetch.server.requests.count, equals: 1, "The number of requests")
+      try expect(
+        Witness.seen.value.contains(fetch.server.url(.picture(1))),
+        "The request should have gone through the session that the operation was given, but didn't."
+      )
     }
   }
 
@@ -87,13 +91,34 @@ final class Exercise05Checks: ExerciseChecks {
   func testCancellation() throws {
     try check("Cancelling stops the request", points: 2, read: "Stopping early") {
       let fetch = try Fetch(.held(5)).start()
+      let bystander = fetch.session.dataTask(with: fetch.server.url(.held(6))) { _, _, _ in }
+      bystander.resume()
+      try eventually("A second request on the session never arrived.") {
+        fetch.server.requests.count > 1
+      }
+      // The task's handler is held back, so it can't happen to store a result in time.
+      fetch.session.delegateQueue.isSuspended = true
       fetch.operation.cancel()
+      let finishedWithoutResult = fetch.operation.isFinished && fetch.operation.result == nil
+      fetch.session.delegateQueue.isSuspended = false
+      try expect(
+        !finishedWithoutResult,
+        "Cancelled it during the request. It should have had a result before it finished, but had none."
+      )
       try eventually(
         """
         Cancelled the operation while the server held its answer. The server should have seen the \
         client hang up, but the request stayed open.
         """
       ) { fetch.server.requests[0].status == .abandoned }
+      fetch.server.release(.held(6))
+      try eventually("Another request on the same session never ended.") {
+        bystander.state == .completed
+      }
+      try expect(
+        bystander.error == nil,
+        "Cancelled the operation. Another request on the same session should have gone on, but failed."
+      )
       try fetch.expectResult(.failure(.cancelled), after: "Cancelled it during the request")
     }
   }
@@ -102,13 +127,16 @@ final class Exercise05Checks: ExerciseChecks {
 /// An operation, and a server of its own.
 private struct Fetch {
   let server: PictureServer
+  let session: URLSession
   let operation: FetchOperation
 
   init(_ route: Route) throws {
     usingNetwork()
     server = try PictureServer(pictureWidth: 48, pictureHeight: 32)
     afterCheck { [server] in server.stop() }
-    let session = URLSession(configuration: .ephemeral)
+    let configuration = URLSessionConfiguration.ephemeral
+    configuration.protocolClasses = [Witness.self] + (configuration.protocolClasses ?? [])
+    session = URLSession(configuration: configuration)
     keepForEver(session)
     operation = FetchOperation(url: server.url(route), session: session)
   }
@@ -141,6 +169,16 @@ private struct Fetch {
       result == expected,
       "\(done). result should have been \(show(expected)), but was \(show(result))."
     )
+  }
+}
+
+/// Is offered each request that goes through a check's session, and handles none.
+private final class Witness: URLProtocol {
+  static let seen = Locked<Set<URL?>>([])
+
+  override class func canInit(with request: URLRequest) -> Bool {
+    seen.update { $0.insert(request.url) }
+    return false
   }
 }
 

@@ -96,14 +96,18 @@ final class Exercise07Checks: ExerciseChecks {
       let (signal, calls) = (StopSignal(), Locked([0, 0, 0]))
       func expectCalls(_ expected: [Int], after done: String) throws {
         try settle()
-        try expect(calls.value, equals: expected, "After \(done), the calls of three handlers")
+        for (index, name) in ["first", "second", "third"].enumerated() {
+          try expect(
+            calls.value[index], equals: expected[index],
+            "After \(done), the number of calls of the \(name) handler")
+        }
       }
       for index in 0..<2 { signal.onStop { calls.update { $0[index] += 1 } } }
-      try expectCalls([0, 0, 0], after: "adding two")
+      try expectCalls([0, 0, 0], after: "adding two handlers")
       signal.stop()
-      try expectCalls([1, 1, 0], after: "adding two, and stop()")
+      try expectCalls([1, 1, 0], after: "adding two handlers and calling stop()")
       signal.onStop { calls.update { $0[2] += 1 } }
-      try expectCalls([1, 1, 1], after: "adding the third when it had already stopped")
+      try expectCalls([1, 1, 1], after: "adding a third handler when it had already stopped")
       signal.stop()
       try expectCalls([1, 1, 1], after: "a second stop()")
       try racingStop.expectNo(.wrongResult, .unguardedState)
@@ -124,11 +128,20 @@ final class Exercise07Checks: ExerciseChecks {
           }) == 1
         else { return }
         withExtendedLifetime(captured) { signal.stop() }
+        let stopped = DispatchSemaphore(value: 0)
+        inBackground {
+          signal.stop()
+          stopped.signal()
+        }
+        stopped.wait()
         signal.onStop { [captured = Captured(freed[1])] in
           withExtendedLifetime(captured) { calls.update { $0 += 1 } }
         }
       }
-      let done = "Stopped a signal whose handler calls stop() and adds a second handler."
+      let done = """
+        Stopped a signal whose handler calls stop(), waits for another thread to call it, and adds a \
+        second handler.
+        """
       returning("\(done) stop() never returned.") { signal.stop() }
       try settle()
       try expect(

@@ -40,8 +40,10 @@ final class Exercise08Checks: ExerciseChecks {
       try expect(
         job.shrunk.value == 0,
         "Suspended the darkroom queue. shrink should have waited, but it ran.")
+      job.network.isSuspended = true
       job.darkroom.isSuspended = false
-      _ = try job.outcome(after: "Delivered every picture and resumed the darkroom queue")
+      _ = try job.outcome(
+        after: "Delivered every picture, suspended the network queue and resumed the darkroom")
       try expect(job.shrunk.value, equals: 3, "For three pictures, the number of calls of shrink")
     }
   }
@@ -92,14 +94,20 @@ final class Exercise08Checks: ExerciseChecks {
     ) {
       let job = try Job().started()
       try job.deliver(0)
+      let bystander = HeldDownload()
+      job.network.addOperation(bystander)
       job.sheet.cancel()
       try eventually(
         """
-        Cancelled the sheet while two downloads were running. Both should have been cancelled, but \
-        they went on.
+        Cancelled the sheet while it still waited for two downloads, so before its main(). Both \
+        should have been cancelled, but they went on.
         """
       ) { job.downloads[1].isCancelled && job.downloads[2].isCancelled }
       try job.expectCancelled(after: "Cancelled the sheet")
+      try expect(
+        !bystander.isCancelled,
+        "Cancelled the sheet. Somebody else's download on the same queue was cancelled with it.")
+      bystander.finish()
     }
   }
 }
