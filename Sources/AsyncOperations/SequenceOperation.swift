@@ -1,0 +1,52 @@
+import Foundation
+
+/// Runs operations one after another, and stops at the first that fails or is cancelled.
+///
+/// ```swift
+/// let publish = SequenceOperation([signIn, upload, announce])
+/// ```
+///
+/// The step that stopped it gives the sequence its outcome, and the later steps finish as
+/// cancelled. Unlike a chain of dependencies, it takes time in proportion to its length, and it
+/// lets go of each step as that finishes.
+public final class SequenceOperation: ResultOperation<Void>, @unchecked Sendable {
+  private let children: Children = Children()
+  private let lock: NSLock = NSLock()
+  /// Last step first, so that taking the next is cheap.
+  private var remaining: [Operation]
+  private var hasBegun: Bool = false
+
+  /// - Parameter steps: The sequence runs them, so don't add them to a queue.
+  public init(_ steps: [Operation]) {
+    remaining = steps.reversed()
+    super.init()
+  }
+
+  public override func main() {
+    onCancel { [children] in children.cancel() }
+    begin()
+  }
+
+  override func willFinish() {
+    super.willFinish()
+    // If `main()` was skipped, the steps must still finish: others may be waiting for them.
+    children.cancel()
+    begin()
+  }
+
+  private func begin() {
+    let isFirstCall = lock.withLock {
+      defer { hasBegun = true }
+      return !hasBegun
+    }
+    if isFirstCall { runNextStep(after: .success(())) }
+  }
+
+  private func runNextStep(after soFar: Outcome<Void>) {
+    guard let step = lock.withLock({ remaining.popLast() }) else { return finish(with: soFar) }
+    let hasStopped = soFar.value == nil
+    // `cancel()` sets the flag before its handler gets to the children.
+    if hasStopped || isCancelled { step.cancel() }
+    children.run(step) { self.runNextStep(after: hasStopped ? soFar : Outcome(of: step)) }
+  }
+}
