@@ -15,13 +15,15 @@ let catalog: [Unit] = [
   Unit("07", lesson: ["AsyncOperations"]),
   Unit(
     "08", lesson: ["AsyncOperations", "PictureKit"], exercise: ["AsyncOperations", "PictureKit"]),
+  Unit("09", lesson: ["AsyncOperations"], exercise: ["AsyncOperations"]),
+  Unit("10", lesson: ["AsyncOperations"], exercise: ["AsyncOperations"]),
 ]
 
 let machinery: [Target] = [
   .target(name: "AsyncOperations", exclude: page(of: "Sources/AsyncOperations")),
   .target(name: "LessonKit"),
   .target(name: "PictureKit"),
-  .target(name: "CheckKit", dependencies: ["LessonKit", "Interleavings"]),
+  .target(name: "CheckKit", dependencies: ["AsyncOperations", "LessonKit", "Interleavings"]),
   .target(name: "CourseEngine", dependencies: ["Interleavings"]),
   .target(name: "Grading", dependencies: ["CourseEngine", "LessonKit"]),
   .executableTarget(

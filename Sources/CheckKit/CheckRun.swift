@@ -32,6 +32,8 @@ final class CheckRun: Sendable {
   let notes: Locked<[String]> = Locked([])
   let cleanUps: Locked<[@Sendable () -> Void]> = Locked([])
   let usesNetwork: Locked<Bool> = Locked(false)
+  /// Set while the body runs a check that a student wrote.
+  let catchUp: Locked<(@Sendable () -> Bool)?> = Locked(nil)
   let watchdogID: Locked<UInt64> = Locked(0)
   private let verdict: Locked<Verdict?> = Locked(nil)
   private let decided: DispatchSemaphore = DispatchSemaphore(value: 0)

@@ -24,6 +24,12 @@ public func expect<Value: Equatable>(_ actual: Value, equals expected: Value, _ 
 
 /// Waits until `condition` holds. If it never does, the check ends with `complaint`.
 public func eventually(_ complaint: String, until condition: () -> Bool) throws {
+  guard CheckRun.current?.catchUp.value != nil else { return try poll(complaint, until: condition) }
+  try settle()
+  try expect(condition(), complaint)
+}
+
+private func poll(_ complaint: String, until condition: () -> Bool) throws {
   try returning(complaint) {
     var pause = 0.0002
     while !condition() {
@@ -49,9 +55,11 @@ public func returning<Result>(_ complaint: String, _ body: () throws -> Result) 
 /// and look.
 public func settle() throws {
   let watchdog = CheckRun.current?.watchdogID
-  try eventually("Your code never came to rest.") {
-    Threads.areAtRest(except: Watchdog.runaways.value.union([watchdog?.value ?? 0]))
-  }
+  repeat {
+    try poll("Your code never came to rest.") {
+      Threads.areAtRest(except: Watchdog.runaways.value.union([watchdog?.value ?? 0]))
+    }
+  } while CheckRun.current?.catchUp.value?() == true
 }
 
 /// Declares that this check makes `URLSession` requests. On Linux an open request keeps a thread

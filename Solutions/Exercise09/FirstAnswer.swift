@@ -1,0 +1,49 @@
+import AsyncOperations
+import Foundation
+
+struct NoAnswer: Error {}
+
+func firstAnswer(
+  from mirrors: [ResultOperation<String>], on queue: OperationQueue
+) async throws -> String {
+  guard !mirrors.isEmpty else { throw NoAnswer() }
+  let answer: String? = await withTaskCancellationHandler {
+    await withCheckedContinuation { continuation in
+      let race = Race(runners: mirrors.count, continuation)
+      for mirror in mirrors {
+        mirror.onFinish { race.report(mirror.outcome?.value) }
+      }
+      // In here, so that a task that was already cancelled has cancelled them first.
+      queue.addOperations(mirrors, waitUntilFinished: false)
+    }
+  } onCancel: {
+    // They will finish, and the last of them ends the wait.
+    for mirror in mirrors { mirror.cancel() }
+  }
+  for loser in mirrors where !loser.isFinished { loser.cancel() }
+  if let answer { return answer }
+  try Task.checkCancellation()
+  throw NoAnswer()
+}
+
+/// Resumes a continuation once: with the first value, or with `nil` when none is left to come.
+private final class Race: @unchecked Sendable {
+  private let lock: NSLock = NSLock()
+  private var runners: Int
+  private var continuation: CheckedContinuation<String?, Never>?
+
+  init(runners: Int, _ continuation: CheckedContinuation<String?, Never>) {
+    self.runners = runners
+    self.continuation = continuation
+  }
+
+  func report(_ value: String?) {
+    let prize: CheckedContinuation<String?, Never>? = lock.withLock {
+      runners -= 1
+      guard value != nil || runners == 0 else { return nil }
+      defer { continuation = nil }
+      return continuation
+    }
+    prize?.resume(returning: value)
+  }
+}

@@ -1,0 +1,28 @@
+import AsyncOperations
+
+/// Work that goes on until the check ends it, even after it has been cancelled.
+public final class HeldOperation<Success: Sendable>: ResultOperation<Success>, @unchecked Sendable {
+  private let begun: Locked<Bool> = Locked(false)
+  private let onBegin: @Sendable (HeldOperation) -> Void
+
+  /// - Parameter onBegin: Called from `main()`.
+  public init(onBegin: @escaping @Sendable (HeldOperation) -> Void = { _ in }) {
+    self.onBegin = onBegin
+    super.init()
+  }
+
+  public var hasBegun: Bool { begun.value }
+
+  public override func main() {
+    begun.value = true
+    onBegin(self)
+  }
+
+  /// Finishes on the check's thread, and waits for all that follows from it.
+  public func end(with outcome: Outcome<Success>) throws {
+    returning("Ended a piece of work, and your handler never returned. Is a lock still held?") {
+      finish(with: outcome)
+    }
+    try settle()
+  }
+}
