@@ -17,6 +17,10 @@ let catalog: [Unit] = [
     "08", lesson: ["AsyncOperations", "PictureKit"], exercise: ["AsyncOperations", "PictureKit"]),
   Unit("09", lesson: ["AsyncOperations"], exercise: ["AsyncOperations"]),
   Unit("10", lesson: ["AsyncOperations"], exercise: ["AsyncOperations"]),
+  Unit("11", lesson: ["AsyncOperations"], exercise: ["CheckKit"], checks: ["AsyncOperations"]),
+  Unit(
+    "12", lesson: ["AsyncOperations", "PictureKit"], exercise: ["AsyncOperations"],
+    checks: ["PictureKit"]),
 ]
 
 let machinery: [Target] = [
@@ -57,20 +61,22 @@ let package: Package = Package(
 struct Unit {
   let targets: [Target]
 
-  init(
-    _ id: String, lesson: [Target.Dependency] = [], exercise: [Target.Dependency] = [],
-    checks: [Target.Dependency] = []
-  ) {
+  init(_ id: String, lesson: [String] = [], exercise: [String] = [], checks: [String] = []) {
+    func modules(_ names: [String]) -> [Target.Dependency] {
+      Set(names).sorted().map { .target(name: $0) }
+    }
     let answers: String = "\(Context.environment["COURSE_EXERCISES"] ?? "Exercises")/Exercise\(id)"
     targets = [
       .executableTarget(
-        name: "Lesson\(id)", dependencies: ["LessonKit"] + lesson, path: "Lessons/Lesson\(id)",
+        name: "Lesson\(id)", dependencies: modules(["LessonKit"] + lesson),
+        path: "Lessons/Lesson\(id)",
         exclude: ["README.md", "Pictures"]),
       .target(
-        name: "Exercise\(id)", dependencies: exercise, path: answers, exclude: page(of: answers)),
+        name: "Exercise\(id)", dependencies: modules(exercise), path: answers,
+        exclude: page(of: answers)),
       .testTarget(
         name: "Exercise\(id)Checks",
-        dependencies: ["CheckKit", .target(name: "Exercise\(id)")] + exercise + checks),
+        dependencies: modules(["CheckKit", "Exercise\(id)"] + exercise + checks)),
     ]
   }
 }

@@ -1,0 +1,3 @@
+import LessonKit
+
+Lesson("11", "Testing without sleeping").run(.falseAlarm, .falseCalm, .held, .probed)

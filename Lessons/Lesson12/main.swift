@@ -1,0 +1,3 @@
+import LessonKit
+
+Lesson("12", "An image loader for a scrolling list").run(.naive, .careful, .priority, .cache)

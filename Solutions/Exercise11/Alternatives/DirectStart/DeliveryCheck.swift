@@ -1,0 +1,44 @@
+import CheckKit
+import Foundation
+
+enum Receipt {
+  case delivered, lost, recalled
+}
+
+struct Courier: Sendable {
+  var send: @Sendable (_ parcel: String, _ reply: @escaping @Sendable (Receipt) -> Void) -> Void
+  var recall: @Sendable () -> Void = {}
+}
+
+protocol Delivery: Operation, Sendable {
+  var receipt: Receipt? { get }
+}
+
+typealias MakeDelivery = @Sendable (_ parcel: String, Courier) -> any Delivery
+
+/// Uses no queue, and takes one delivery through as many promises as it can.
+func checkDelivery(_ make: @escaping MakeDelivery) throws {
+  for (reply, cancels) in [(Receipt.lost, false), (.delivered, true)] {
+    let (post, recalls) = (HeldService<String, Receipt>("the post"), Locked(0))
+    let delivery = make("a", Courier(send: post.call) { recalls.update { $0 += 1 } })
+    try settle()
+    try expect(post.requests, equals: [], "Before the start, the parcels")
+    delivery.start()
+    try post.awaitCalls()
+    if cancels { delivery.cancel() }
+    try settle()
+    try expect(post.requests, equals: ["a"], "The parcels")
+    try expect(recalls.value, equals: cancels ? 1 : 0, "The number of recalls")
+    try expect(delivery.isExecuting, equals: true, "Before the reply, isExecuting")
+    let probe = FinishProbe(delivery) { [delivery.receipt] }
+    inBackground { post.reply(reply) }
+    try expect(probe.value(else: "No finish."), equals: [reply], "At the finish, receipt")
+  }
+  for cancels in [false, true] {
+    let delivery = make("b", Courier { _, reply in reply(.lost) })
+    if cancels { delivery.cancel() }
+    delivery.start()
+    try eventually("No finish.") { delivery.isFinished }
+    try expect(delivery.receipt, equals: cancels ? nil : .lost, "receipt")
+  }
+}

@@ -1,0 +1,71 @@
+import CheckKit
+import Foundation
+
+enum Receipt {
+  case delivered, lost, recalled
+}
+
+struct Courier: Sendable {
+  var send: @Sendable (_ parcel: String, _ reply: @escaping @Sendable (Receipt) -> Void) -> Void
+  var recall: @Sendable () -> Void = {}
+}
+
+protocol Delivery: Operation, Sendable {
+  var receipt: Receipt? { get }
+}
+
+typealias MakeDelivery = @Sendable (_ parcel: String, Courier) -> any Delivery
+
+func checkDelivery(_ make: @escaping MakeDelivery) throws {
+  for reply in [Receipt.delivered, .lost, .recalled] { try checkReply(reply, make) }
+  try checkImmediateReply(make)
+  try checkCancelWhileWaiting(make)
+  try checkCancelBeforeStart(make)
+}
+
+private func checkReply(_ reply: Receipt, _ make: MakeDelivery) throws {
+  let service = HeldService<String, Receipt>("the courier")
+  let delivery = make("books", Courier(send: service.call))
+  let probe = FinishProbe(delivery) { delivery.receipt == reply }
+  try settle()
+  try expect(service.requests.isEmpty, "It sent the parcel before it was started.")
+
+  serialQueue(delivery)
+  try service.awaitCalls()
+  try expect(service.requests == ["books"], "It should have sent its parcel, once.")
+  try expect(!delivery.isFinished, "It finished before the reply.")
+
+  service.reply(reply)
+  try expect(probe.value(else: "It never finished."), "It finished without the right receipt.")
+}
+
+private func checkImmediateReply(_ make: MakeDelivery) throws {
+  let delivery = make("tea", Courier(send: { _, reply in reply(.delivered) }))
+  serialQueue(delivery)
+  try eventually("It missed a reply that came at once.") { delivery.isFinished }
+}
+
+private func checkCancelWhileWaiting(_ make: MakeDelivery) throws {
+  let (service, recalls) = (HeldService<String, Receipt>("the courier"), Locked(0))
+  let delivery = make("vase", Courier(send: service.call, recall: { recalls.update { $0 += 1 } }))
+  serialQueue(delivery)
+  try service.awaitCalls()
+
+  delivery.cancel()
+  try settle()
+  try expect(recalls.value == 1, "It should have recalled the parcel, once.")
+  try expect(!delivery.isFinished, "It finished while the parcel was still on its way.")
+
+  service.reply(.recalled)
+  try eventually("It never finished after a cancel.") { delivery.isFinished }
+}
+
+private func checkCancelBeforeStart(_ make: MakeDelivery) throws {
+  let service = HeldService<String, Receipt>("the courier")
+  let delivery = make("cake", Courier(send: service.call))
+  delivery.cancel()
+  serialQueue(delivery)
+  try settle()
+  try expect(service.requests.isEmpty, "It sent a parcel that had been cancelled.")
+  try expect(delivery.isFinished, "It was cancelled before its start, and never finished.")
+}

@@ -1,0 +1,44 @@
+import Foundation
+
+enum RowState: Equatable {
+  case empty, loading, failed
+  case picture(Data)
+}
+
+/// Keeps its state on a serial queue, and knows an old answer by its address.
+final class ThumbnailRow: @unchecked Sendable {
+  typealias Load = @Sendable (URL, @escaping @Sendable (Result<Data, any Error>) -> Void) -> UUID
+
+  private let load: Load
+  private let cancel: @Sendable (UUID) -> Void
+  private let queue: DispatchQueue = DispatchQueue(label: "row")
+  private var current: (url: URL?, state: RowState) = (nil, .empty)
+  private var tickets: [UUID] = []
+
+  init(load: @escaping Load, cancel: @escaping @Sendable (UUID) -> Void) {
+    self.load = load
+    self.cancel = cancel
+  }
+
+  var state: RowState { queue.sync { current.state } }
+
+  func show(_ url: URL) {
+    clear()
+    queue.sync { current = (url, .loading) }
+    let ticket = load(url) { result in
+      self.queue.async {
+        switch result {
+        case _ where self.current.url != url: break
+        case .success(let data): self.current.state = .picture(data)
+        case .failure: self.current.state = .failed
+        }
+      }
+    }
+    tickets.append(ticket)
+  }
+
+  func clear() {
+    queue.sync { current = (nil, .empty) }
+    while let ticket = tickets.popLast() { cancel(ticket) }
+  }
+}

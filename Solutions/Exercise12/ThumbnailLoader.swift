@@ -1,0 +1,111 @@
+import AsyncOperations
+import Foundation
+
+enum Urgency {
+  case prefetch, visible
+}
+
+final class ThumbnailLoader: @unchecked Sendable {
+  typealias Completion = @Sendable (Result<Data, any Error>) -> Void
+
+  private let makeDownload: @Sendable (URL) -> ResultOperation<Data>
+  private let queue: OperationQueue = OperationQueue()
+  // Guards all that follows. Completions and `cancel()` can come back here, so they run outside it.
+  private let lock: NSLock = NSLock()
+  private var jobs: [URL: Job] = [:]
+  private var addresses: [UUID: URL] = [:]
+  private var cache: ByteCache
+
+  init(width: Int, cacheBytes: Int, download: @escaping @Sendable (URL) -> ResultOperation<Data>) {
+    makeDownload = download
+    cache = ByteCache(limit: cacheBytes)
+    queue.maxConcurrentOperationCount = width
+  }
+
+  /// Returns a ticket, which names this one request.
+  func load(_ url: URL, urgency: Urgency, completion: @escaping Completion) -> UUID {
+    let ticket = UUID()
+    let cached: Data? = lock.withLock {
+      if let data = cache.use(url) { return data }
+      let isNew = jobs[url] == nil
+      var job = jobs[url] ?? Job(download: makeDownload(url))
+      job.callers[ticket] = (urgency, completion)
+      (jobs[url], addresses[ticket]) = (job, url)
+      if isNew { enqueue(job.download, for: url) }
+      return nil
+    }
+    if let cached { completion(.success(cached)) }
+    return ticket
+  }
+
+  func cancel(_ ticket: UUID) {
+    let unwanted: Job? = lock.withLock {
+      guard let url = addresses.removeValue(forKey: ticket) else { return nil }
+      jobs[url]?.callers[ticket] = nil
+      guard jobs[url]?.callers.isEmpty == true else { return nil }
+      return jobs.removeValue(forKey: url)
+    }
+    unwanted?.download.cancel()
+  }
+
+  func setUrgency(_ urgency: Urgency, of ticket: UUID) {
+    lock.withLock {
+      guard let url = addresses[ticket] else { return }
+      jobs[url]?.callers[ticket]?.urgency = urgency
+    }
+  }
+
+  private func enqueue(_ download: ResultOperation<Data>, for url: URL) {
+    download.onFinish { self.complete(url, download) }
+    queue.addOperation(download)
+  }
+
+  private func complete(_ url: URL, _ download: ResultOperation<Data>) {
+    let result = Result { try (download.outcome ?? .cancelled).get() }
+    let completions: [Completion] = lock.withLock {
+      // A cancelled download may have been replaced while it was stopping.
+      guard let job = jobs[url], job.download === download else { return [] }
+      jobs[url] = nil
+      for ticket in job.callers.keys { addresses[ticket] = nil }
+      if case .success(let data) = result { cache.store(data, for: url) }
+      return job.callers.values.map(\.completion)
+    }
+    for completion in completions { completion(result) }
+  }
+}
+
+private struct Job {
+  let download: ResultOperation<Data>
+  /// The priority is worked out from the callers at every change, so it can't fall behind them.
+  var callers: [UUID: (urgency: Urgency, completion: ThumbnailLoader.Completion)] = [:] {
+    didSet {
+      let isVisible = callers.values.contains { $0.urgency == .visible }
+      download.queuePriority = isVisible ? .high : .low
+    }
+  }
+}
+
+private struct ByteCache {
+  private let limit: Int
+  private var total: Int = 0
+  /// The one that has gone unused for longest comes first.
+  private var pictures: [(url: URL, data: Data)] = []
+
+  init(limit: Int) {
+    self.limit = limit
+  }
+
+  mutating func use(_ url: URL) -> Data? {
+    guard let index = pictures.lastIndex(where: { $0.url == url }) else { return nil }
+    let data = pictures[index].data
+    pictures.append(pictures.remove(at: index))
+    return data
+  }
+
+  mutating func store(_ data: Data, for url: URL) {
+    guard data.count <= limit else { return }
+    pictures.append((url, data))
+    total += data.count
+    while total > limit { total -= pictures.removeFirst().data.count }
+  }
+}

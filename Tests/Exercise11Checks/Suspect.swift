@@ -1,0 +1,121 @@
+import AsyncOperations
+import CheckKit
+import Foundation
+
+@testable import struct Exercise11.Courier
+@testable import protocol Exercise11.Delivery
+@testable import enum Exercise11.Receipt
+
+/// A way to break one promise, in the words that follow "a class that".
+enum Flaw: String {
+  case sendsInInit = "sends its parcel before it is started"
+  case sendsTwice = "sends its parcel twice"
+  case sendsAnother = "sends the wrong parcel"
+  case finishesEarly = "finishes before the courier has replied"
+  case neverFinishes = "never finishes"
+  case stallsWhenLost = "never finishes after one kind of reply"
+  case hidesLoss = "has the wrong receipt after one kind of reply"
+  case storesLate = "stores its receipt after it has finished"
+  case missesImmediateReply = "misses a reply that comes before send has returned"
+  case neverRecalls = "doesn't tell the courier of a cancel"
+  case cancelFinishes = "finishes at the cancel, before the courier has replied"
+  case worksAfterCancel = "sends its parcel although it was cancelled before it started"
+  case cancelledNeverFinishes = "never finishes if it is cancelled before it starts"
+}
+
+/// Where and when a suspect takes its steps.
+final class Machine: Sendable {
+  enum Pace: String, CaseIterable {
+    // First, so that a check which doesn't wait is rejected here and not by the luck of a race.
+    case slow = "runs on a very slow machine"
+    case mainQueue = "does its work on the main queue"
+    case atOnce = "does its work at once"
+  }
+
+  private let pace: Pace
+  private let backlog: Locked<[@Sendable () -> Void]> = Locked([])
+
+  init(_ pace: Pace) {
+    self.pace = pace
+  }
+
+  func run(_ step: @escaping @Sendable () -> Void) {
+    switch pace {
+    case .slow: postpone(step)
+    case .mainQueue: DispatchQueue.main.async(execute: step)
+    case .atOnce: step()
+    }
+  }
+
+  /// Keeps `step` until the student's check waits and all else is at rest.
+  func postpone(_ step: @escaping @Sendable () -> Void) {
+    backlog.update { $0.append(step) }
+  }
+
+  /// Starts the oldest postponed step, if there is one.
+  func catchUp() -> Bool {
+    guard let step = backlog.update({ $0.isEmpty ? nil : $0.removeFirst() }) else { return false }
+    inBackground(step)
+    return true
+  }
+}
+
+/// A delivery that is right, except for its flaw.
+final class Suspect: AsyncOperation, Delivery, @unchecked Sendable {
+  private let parcel: String
+  private let courier: Courier
+  private let flaw: Flaw?
+  private let machine: Machine
+  private let stored: Locked<Receipt?> = Locked(nil)
+  private let hasMissedCancel: Locked<Bool> = Locked(false)
+
+  init(_ parcel: String, _ courier: Courier, flaw: Flaw?, on machine: Machine) {
+    (self.parcel, self.courier, self.flaw, self.machine) = (parcel, courier, flaw, machine)
+    super.init()
+    if flaw == .sendsInInit { machine.run { self.send() } }
+  }
+
+  var receipt: Receipt? { stored.value }
+
+  override func main() {
+    if flaw == .cancelledNeverFinishes, hasMissedCancel.value { return }
+    machine.run { [self] in
+      if flaw != .sendsInInit { send() }
+      if flaw == .sendsTwice { send() }
+      if flaw == .finishesEarly { finish() }
+      onCancel { self.machine.run { self.recall() } }
+    }
+  }
+
+  override func cancel() {
+    // The base class would do the right thing with an early cancel, so these two hide it.
+    guard state == .ready, flaw == .worksAfterCancel || flaw == .cancelledNeverFinishes else {
+      return super.cancel()
+    }
+    hasMissedCancel.value = true
+  }
+
+  private func send() {
+    let isListening = Locked(flaw != .missesImmediateReply)
+    courier.send(flaw == .sendsAnother ? parcel + "?" : parcel) { reply in
+      if isListening.value { self.machine.run { self.receive(reply) } }
+    }
+    isListening.value = true
+  }
+
+  private func receive(_ reply: Receipt) {
+    if flaw == .storesLate {
+      // Postponed, so that a completion block or a dependent is sure to get there first.
+      machine.postpone { self.stored.value = reply }
+    } else {
+      stored.value = flaw == .hidesLoss && reply == .lost ? .delivered : reply
+    }
+    if flaw == .neverFinishes || (flaw == .stallsWhenLost && reply == .lost) { return }
+    finish()
+  }
+
+  private func recall() {
+    if flaw != .neverRecalls { courier.recall() }
+    if flaw == .cancelFinishes { finish() }
+  }
+}
