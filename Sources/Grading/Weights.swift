@@ -17,6 +17,10 @@ struct Weights: Sendable {
     else {
       throw CourseError("\(file.path) needs a first line that reads: exercise,check,points")
     }
+    // Under a misspelt heading, a check's points would be taken for its exercise's.
+    if !headers[top].contains("check"), headers[top].filter({ !$0.isEmpty }).count > 2 {
+      throw CourseError("\(file.path), row \(top + 1): Call the column of checks \"check\".")
+    }
     let width = headers[top].lastIndex { !$0.isEmpty }.map { $0 + 1 } ?? 0
     for (index, row) in rows.enumerated().dropFirst(top + 1) where row.contains(where: { $0 != "" })
     {

@@ -56,6 +56,13 @@ final class ArchiveTests: GradingCase {
     XCTAssertEqual(try grade(file).gradebook.unattributed.map(\.path), ["/ROO/escaped.txt"])
   }
 
+  func testABadPathInTheEnclosingFolderCostsNoStudentAnything() throws {
+    try submit(["all/a/\(sum)": "passes", "all/b/\(sum)": "passes", "all/UP/UP/x": ""])
+    let file = try archive(replacing: ["UP/UP/": Array("../../".utf8)])
+    XCTAssertEqual(try summaries(file), ["a": "passed", "b": "passed"])
+    XCTAssertEqual(try grade(file).gradebook.unattributed.map(\.path), ["all/../../x"])
+  }
+
   func testZipsMayBeNestedOnlySoDeep() throws {
     var work = folder / "level0"
     try (work / sum).write("passes")

@@ -119,6 +119,7 @@ final class ResultsTests: GradingCase {
     for (row, words) in faults {
       expectError(saying: words) { try assignment(weights: "exercise,check,points\n" + row) }
     }
+    expectError(saying: "Call the column") { try assignment(weights: "exercise,test,points") }
     expectError(saying: "needs a first line") { try assignment(weights: "04,20") }
   }
 

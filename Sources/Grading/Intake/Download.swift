@@ -78,7 +78,9 @@ struct Download {
     if containers.count == 1, !hasSwift, depth < 4,
       let inside = try? containers[0].children(scratch: scratch),
       inside.contains(where: { $0.isFolder || $0.isArchive || Label($0.name) != nil }),
-      inside.allSatisfy({ $0.name != ".." && $0.name != "/" })
+      // A lone student's unsafe zip is refused as a whole.
+      containers[0].isFolder || inside.allSatisfy({ $0.hazard == nil })
+        || inside.contains(where: { Label($0.name) != nil })
     {
       group(parts.filter { $0.item.path != containers[0].path })
       return try sort(inside, in: containers[0], layout: layout, depth: depth + 1)
@@ -97,7 +99,8 @@ struct Download {
     for part in parts {
       let item = part.item
       guard part.label != nil || item.isFolder || item.isArchive else {
-        let reason = item.hazard ?? "its name says nothing of a student, and it is in no folder"
+        let hint = item.name.hasSuffix(".swift") ? " (for one student's work: --layout single)" : ""
+        let reason = item.hazard ?? "neither its name nor a folder says whose it is\(hint)"
         strays.append(Stray(path: item.path, reason: reason))
         continue
       }

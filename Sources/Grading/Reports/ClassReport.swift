@@ -35,6 +35,8 @@ struct ClassReport {
       <p class="faint">Pass rates count the answers that compiled.</p>
       \(lines: book.exercises.indices.map(exercise))
       <h2>Students</h2>
+      <header><span class="name"></span><span class="chips">\
+      \(lines: book.exercises.map { "<span>\($0.id)</span>" })</span><b>Total</b></header>
       \(lines: book.students.indices.map(student))
       </html>
 
@@ -77,8 +79,10 @@ struct ClassReport {
   }
 
   private var weakest: Markup {
+    var sections: Set<String> = []
     let rates = book.exercises.indices.flatMap(rates).filter { $0.passed < $0.ran }
-      .sorted { $0.percent < $1.percent }.prefix(5)
+      .sorted { $0.percent < $1.percent }
+      .filter { sections.insert($0.task.id + $0.check.section).inserted }.prefix(5)
     guard !rates.isEmpty else { return "" }
     return "<h2>To teach again</h2>\n<table class=\"rates\">\(lines: rates.map(row))</table>"
   }
@@ -160,9 +164,11 @@ struct ClassReport {
     .bar, .bar i { display: block; height: .7rem; background: var(--bad) }
     .bar i { background: var(--good) }
     details { border-top: 1px solid var(--line) } details div { padding: 0 0 1rem 1.2rem }
-    summary { display: flex; flex-wrap: wrap; gap: .6rem; padding: .3rem 0; cursor: pointer }
+    header .chips span { background: none; font-weight: bold }
+    summary, header { display: flex; flex-wrap: wrap; gap: .6rem; padding: .3rem 0 }
+    summary { cursor: pointer }
     summary::before { content: "▸" } [open] summary::before { content: "▾" }
-    summary b { width: 3.2rem; text-align: right } .name { flex: 1 1 12rem }
+    summary b, header b { width: 3.2rem; text-align: right } .name { flex: 1 1 12rem }
     .chips span { display: inline-block; min-width: 2.3rem; text-align: center; border-radius: 4px;
       font-size: .85rem; background: #8883 }
     .chips .passed { background: #2f9e6355 } .chips .failed { background: #e0a32e66 }

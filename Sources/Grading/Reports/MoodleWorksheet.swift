@@ -43,6 +43,12 @@ struct MoodleWorksheet {
     let candidates =
       headings?.firstIndex(of: "maximum grade").map { [$0] }
       ?? columns.dropFirst(idColumn + 2).filter(looksLikeMaximum)
+    if let column = candidates.first,
+      let row = filled.first(where: { Table.number(cell($0, column)) == nil })
+    {
+      throw CourseError(
+        "\(file.path), row \(row + 1): \"\(cell(row, column))\" is not a maximum such as 100.00.")
+    }
     let values = Set(candidates.flatMap { column in filled.map { Table.number(cell($0, column)) } })
     guard candidates.count == 1, values.count == 1, let value = values.first ?? nil, value > 0,
       case let column = headings?.firstIndex(of: "grade") ?? candidates[0] - 1, column >= 0,
