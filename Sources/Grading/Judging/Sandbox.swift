@@ -34,6 +34,10 @@ struct Sandbox: Sendable {
       toolchain: toolchain, moduleCache: moduleCache, cachedModules: moduleCache.filesBelow,
       secrets: (secrets + [FileManager.default.homeDirectoryForCurrentUser])
         .map { URL(fileURLWithPath: $0.realPath) })
+    if isolation == .nobody, moduleCache.exists {
+      // The compiler keeps its cache from other users, but an answer's imports may have to add to it.
+      try Command(["chmod", "-R", "a+rwX", "."], in: moduleCache).output()
+    }
     do {
       _ = try FileManager.default.temporaryDirectory.withScratchFolder {
         try run(Command(["true"], in: $0, limits: .check))

@@ -77,8 +77,6 @@ package struct Autograder {
       swift build --package-path "$COURSE_ROOT" --product course
       # Grading the stubs builds all that answers share, so that no submission has to wait for it.
       grade "$COURSE_ROOT/Exercises" --out "$(mktemp -d)" --jobs 2
-      # The container serves one student, whose imports may add to this cache.
-      chmod -R a+rwX "$COURSE_ROOT"/.build/course/system-*
 
       """#
   }
