@@ -13,7 +13,7 @@ enum Watchdog {
   }
 
   static let patience: TimeInterval = 2.5
-  private static let tick: TimeInterval = 0.02
+  private static let tick: TimeInterval = 0.1
 
   /// Threads that an earlier check left spinning. They must not count against later checks.
   static let runaways: Locked<Set<UInt64>> = Locked([])

@@ -23,7 +23,8 @@ extension Command {
       // Counted, not read from a clock, so that time spent suspended is not held against anyone.
       guard ending == nil, lastTick.duration(to: .now) >= .milliseconds(50) else { continue }
       (ticks, lastTick) = (ticks + 1, .now)
-      let members = family.members()
+      // Looking through every process is slow, so those that ran away are counted less often.
+      let members = (ticks % 10 == 0 ? nil : family.descendants()) ?? family.members()
       if ticks > limits.seconds * 20 { ending = .outOfTime }
       if members.count > limits.processes { ending = .tooManyProcesses }
       if members.map(Platform.memory).reduce(0, +) > limits.megabytes << 20 {

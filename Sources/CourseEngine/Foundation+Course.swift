@@ -39,8 +39,19 @@ extension URL {
   package func withScratchFolder<Result>(_ body: (URL) throws -> Result) throws -> Result {
     let folder = self / UUID().uuidString
     try folder.makeFolder()
-    defer { try? FileManager.default.removeItem(at: folder) }
+    Self.scratchFolders.use { _ = $0.insert(folder) }
+    defer {
+      try? FileManager.default.removeItem(at: folder)
+      Self.scratchFolders.use { _ = $0.remove(folder) }
+    }
     return try body(folder)
+  }
+
+  private static let scratchFolders: Shared<Set<URL>> = Shared([])
+
+  /// For a process that is about to end without returning from `withScratchFolder`.
+  static func removeScratchFolders() {
+    for folder in scratchFolders.use({ $0 }) { try? FileManager.default.removeItem(at: folder) }
   }
 }
 

@@ -45,8 +45,11 @@ package final class ProcessFamily: Sendable {
     return status & 0x7F == 0 ? .exited(status >> 8 & 0xFF) : .signalled(status & 0x7F)
   }
 
+  /// The members that still have the leader as an ancestor, where the system can list them.
+  func descendants() -> [pid_t]? { Platform.tree(of: leader) }
+
   func members() -> [pid_t] {
-    if adoptsOrphans, let tree = Platform.tree(of: leader) { return tree }
+    if adoptsOrphans, let tree = descendants() { return tree }
     return Platform.processes().filter { pid in
       getsid(pid) == leader || (pid > leader && Platform.environment(of: pid, contains: mark))
     }
@@ -90,6 +93,7 @@ package final class ProcessFamily: Sendable {
     births.lock()
     for family in living.use({ $0 }) { family.killAll() }
     for farewell in farewells.use({ $0 }) { farewell() }
+    URL.removeScratchFolders()
     _exit(status)
   }
 }

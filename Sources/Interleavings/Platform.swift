@@ -13,6 +13,8 @@ enum Platform {
       ["-Xlinker", "-alias", "-Xlinker", "___wrap_\($0)", "-Xlinker", "_\($0)"]
     }
 
+    static let linker: [String] = []
+
     /// A command that prints `file:line` for each address, on a line of its own.
     static func lineLookup(of addresses: [UInt], in program: String) -> [String] {
       ["/usr/bin/atos", "-fullPath", "-o", program, "-l", hex(image)] + addresses.map(hex)
@@ -55,6 +57,9 @@ enum Platform {
     static let accessHooks: [String] = ["swift_beginAccess", "swift_endAccess"].flatMap {
       ["-Xlinker", "--wrap=\($0)"]
     }
+
+    /// The toolchain's own linker takes a quarter of the time of the system's.
+    static let linker: [String] = ["-use-ld=lld"]
 
     /// A command that prints `file:line` for each address, on a line of its own.
     static func lineLookup(of addresses: [UInt], in program: String) -> [String] {

@@ -106,7 +106,7 @@ final class Exercise04Checks: ExerciseChecks {
       }
       try expect(
         sums.compactMap(\.operation.result), equals: [5, 8, 8, 46, 198],
-        "With five sums answered in reverse order, their results")
+        "With five sums answered in reverse order, the list of results")
     }
   }
 }
