@@ -37,6 +37,9 @@ let machinery: [Target] = [
 ]
 
 let tests: [Target] = [
+  .executableTarget(
+    name: "Benchmarks", dependencies: ["AsyncOperations", "CourseEngine", "Interleavings"],
+    path: "Tests/Benchmarks", exclude: ["README.md"]),
   .testTarget(
     name: "AsyncOperationsTests", dependencies: ["AsyncOperations", "CheckKit", "PictureKit"]),
   .testTarget(name: "KitTests", dependencies: ["CheckKit", "LessonKit", "PictureKit"]),

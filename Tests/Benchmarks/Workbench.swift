@@ -1,0 +1,82 @@
+import CourseEngine
+import Foundation
+
+/// A scratch copy of the course, with `course` built for debugging, as `swift run` leaves it.
+final class Workbench: Sendable {
+  private static let shared: Shared<Workbench?> = Shared(nil)
+  static let scratch: URL = {
+    let folder = FileManager.default.temporaryDirectory / "benchmarks-\(UUID().uuidString)"
+    ProcessFamily.beforeExit { try? FileManager.default.removeItem(at: folder) }
+    return folder
+  }()
+
+  let course: Course
+  /// A students' handout with its tests built. It is where `swift test` is timed, since it has only
+  /// the checks to build and run.
+  let handout: URL
+  var program: String { (course.root / ".build/debug/course").path }
+
+  static func get() throws -> Workbench {
+    try shared.use { bench in
+      let made = try bench ?? Workbench()
+      bench = made
+      return made
+    }
+  }
+
+  private init() throws {
+    course = try Course(root: Self.freshCopy())
+    handout = Self.scratch / "handout"
+    try Command(["swift", "run", "course", "handout", handout.path], in: course.root).output()
+    try Command(["swift", "build", "--build-tests"], in: handout).output()
+  }
+
+  /// The course as a clone would have it, with nothing built and nothing started.
+  static func freshCopy() throws -> URL {
+    let (original, copy) = (try Course.find(), scratch / UUID().uuidString)
+    try copy.makeFolder()
+    for item in original.root.children {
+      try FileManager.default.copyItem(at: item, to: copy / item.lastPathComponent)
+    }
+    for exercise in try original.exercises() {
+      try exercise.stubs.write(to: exercise.path, in: copy)
+    }
+    return copy
+  }
+
+  /// Saves `answer` with a declaration that is new every time, so that no cache has seen it.
+  static func save(_ answer: [SourceFile], for exercise: Exercise, in root: URL) throws {
+    var answer = answer
+    answer[0].text += "\nstruct Edit\(UInt64.random(in: 0..<(.max))) {}\n"
+    try answer.write(to: exercise.path, in: root)
+  }
+
+  static func time(_ arguments: [String], in folder: URL, exits status: Int32? = 0) throws -> Double
+  {
+    try seconds {
+      let completion = try Command(arguments, in: folder).run()
+      guard status.map({ completion.ending == .exited($0) }) ?? true else {
+        throw CourseError("\(arguments) ended unexpectedly:\n\(completion.output.suffix(2000))")
+      }
+    }
+  }
+
+  /// From saving `answer` to its verdict, both ways.
+  func verdictTimes(_ answer: [SourceFile], for exercise: Exercise, passes: Bool, rounds: Int)
+    throws
+    -> (ours: Double, theirs: Double)
+  {
+    try inTurns(rounds) {
+      try check(answer, for: exercise, passes: passes)
+    } _: {
+      try Self.save(answer, for: exercise, in: handout)
+      return try Self.time(
+        ["swift", "test", "--filter", exercise.module], in: handout, exits: passes ? 0 : 1)
+    }
+  }
+
+  func check(_ answer: [SourceFile], for exercise: Exercise, passes: Bool = true) throws -> Double {
+    try Self.save(answer, for: exercise, in: course.root)
+    return try Self.time([program, "check", exercise.id], in: course.root, exits: passes ? 0 : 1)
+  }
+}
