@@ -52,6 +52,10 @@ struct Harness {
     guard obstacle.isCompileError || !isDead && !file.onlyDeclaresHandle(on: obstacle.line) else {
       return nil
     }
+    guard !obstacle.reason.contains("from extension") else {
+      return "\(file.place(obstacle.line)): an override in an extension needs the Objective-C "
+        + "runtime. Put a plain extension directly after its class, or move this into the class."
+    }
     let advice =
       obstacle.reason.hasPrefix("cannot find")
       ? " If it is yours, add the file that declares it. Of Apple's frameworks, the audit has only "

@@ -39,16 +39,39 @@ extension SourceFile {
       {
         // Only without its root can the explorer always tell which property a key path means.
         replace(all[(index + 3)...].prefix(1))
+      } else if all[index...].prefix(5).texts == ["Bundle", ".", "main", ".", "bundleIdentifier"] {
+        // Often force-unwrapped for a queue's label, and nil outside an app.
+        replace(all[index...].prefix(5), with: "Optional(\"app\")")
       } else if token.text == "@objc" || token.text == "@objcMembers" {
         let hasName = all.text(at: index + 1) == "("
         replace(all[index...].prefix(hasName ? all.inside(bracketAt: index + 1).count + 3 : 1))
       }
     }
+    joinExtensionsToTheirClasses()
     if tokens.contains(where: {
       $0.text.hasPrefix("URLSession") || $0.text.hasSuffix("URLResponse") || $0.text == "URLRequest"
     }) {
       for line in ["#if canImport(FoundationNetworking)", "import FoundationNetworking", "#endif"] {
         append(line)
+      }
+    }
+  }
+
+  /// Only the Objective-C runtime lets an extension override. One that follows its class directly
+  /// becomes part of it when the `} extension Name {` between them is dropped.
+  private mutating func joinExtensionsToTheirClasses() {
+    let all = tokens[...]
+    var joinable: String?
+    for index in all.outermost() {
+      let (word, name) = (all[index].text, all.text(at: index + 1))
+      if word == "extension", name == joinable, all.text(at: index - 1) == "}",
+        all.text(at: index + 2) == "{"
+      {
+        replace(all[(index - 1)...(index + 2)])
+      } else if ["class", "extension", "struct", "enum", "protocol", "func", "var", "let"].contains(
+        word)
+      {
+        joinable = word == "class" ? name : nil
       }
     }
   }

@@ -64,6 +64,19 @@ final class FilesTests: XCTestCase {
     }
   }
 
+  func testOverridesInAnExtensionAndABundlesIdentifier() throws {
+    let text = tutorial.replacingOccurrences(
+      of: "    override var isReady",
+      with: """
+        let label = Bundle.main.bundleIdentifier! + ".state"
+        }
+        extension AsyncOperation {
+        override var isReady
+        """)
+    XCTAssertTrue(
+      try report(["A.swift": text]).findings.contains { $0.fault == .executingAfterMain })
+  }
+
   func testATutorialClassWithWindowsLineEndsIsReportedAndLeftAlone() throws {
     let text = "\u{FEFF}" + tutorial.replacingOccurrences(of: "\n", with: "\r\n")
     let report = try report(["main.swift": text])
