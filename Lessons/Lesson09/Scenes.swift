@@ -77,11 +77,13 @@ extension Scene {
     stage.queue().addOperations(operations, waitUntilFinished: false)
     let bare = Task {
       await finished(operations[0])
-      stage.print("bare: the await ended, and isCancelled is \(operations[0].isCancelled)")
+      stage.print(
+        "bare: the await ended. The operation's isCancelled is \(operations[0].isCancelled)")
     }
     let handler = Task {
       try? await value(of: operations[1])
-      stage.print("handler: the await ended, and isCancelled is \(operations[1].isCancelled)")
+      stage.print(
+        "handler: the await ended. The operation's isCancelled is \(operations[1].isCancelled)")
     }
     stage.after(0.1) {
       for (name, task) in [("bare", bare), ("handler", handler)] {

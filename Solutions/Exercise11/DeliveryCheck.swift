@@ -43,6 +43,7 @@ private func checkImmediateReply(_ make: MakeDelivery) throws {
   let delivery = make("tea", Courier(send: { _, reply in reply(.delivered) }))
   serialQueue(delivery)
   try eventually("It missed a reply that came at once.") { delivery.isFinished }
+  try expect(delivery.receipt == .delivered, "It lost a receipt that came at once.")
 }
 
 private func checkCancelWhileWaiting(_ make: MakeDelivery) throws {

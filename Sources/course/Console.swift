@@ -49,7 +49,11 @@ enum Console {
       let passed = result.status == .passed
       say("\(passed ? "✓" : "✗") \(check.title)", passed ? .green : .red)
       // One cause often fails several checks. It is explained once.
-      guard !result.message.isEmpty, said.insert(result.message).inserted else { continue }
+      guard !result.message.isEmpty else { continue }
+      guard said.insert(result.message).inserted else {
+        if !passed { say("For a reason given above.", .faint, indent: 4) }
+        continue
+      }
       say(result.message, passed ? .faint : nil, indent: 4)
       if !passed { say("Read \(exercise.lessonPage), \"\(check.section)\".", .faint, indent: 4) }
     }

@@ -46,6 +46,13 @@ final class Exercise09Checks: ExerciseChecks {
         probe.value(else: "Page 2 threw. The operation should have finished, but it never did."),
         "Page 2 threw. At the moment of finishing, error should have held what it threw.")
       try expect(search.operation.items, equals: ["ant"], "After page 2 threw, items")
+
+      let other = try Search().start()
+      try other.answer(.failure(CancellationError()))
+      try expect(
+        other.operation.error is CancellationError,
+        "Page 1 threw CancellationError, though nobody had cancelled the operation. error should have held it."
+      )
     }
   }
 
@@ -77,7 +84,10 @@ final class Exercise09Checks: ExerciseChecks {
           "\(done). The task in fetchPage should have been cancelled, but it was left waiting.")
         try expect(
           isEarly || operation.isFinished, "\(done). Its task ended, but it didn't finish.")
-        try expect(operation.error == nil, "\(done). error should have stayed nil, but it was set.")
+        try expect(
+          operation.error == nil,
+          "\(done), and fetchPage threw in response. error should have stayed nil, but that was stored."
+        )
       }
     }
   }
@@ -144,8 +154,11 @@ final class Exercise09Checks: ExerciseChecks {
 
       let early = try Race(mirrors: 2, cancelled: true)
       try expect(
-        !early.mirrors.contains(where: \.hasBegun),
-        "Called it from a task that was already cancelled. No work should have begun, but it did.")
+        !early.queue.wasGivenLiveWork.value && !early.mirrors.contains(where: \.hasBegun),
+        """
+        Called it from a task that was already cancelled. No work should have been able to begin, \
+        but a mirror went on the queue before it was cancelled.
+        """)
       try early.expectEnding("cancelled", after: "a call from a task that was already cancelled")
     }
   }
@@ -185,9 +198,28 @@ private struct Search {
   }
 }
 
+/// Whether a mirror that is cancelled just after it was added gets to begin is a matter of luck.
+/// So the check looks at the moment of adding.
+private final class WatchedQueue: OperationQueue, @unchecked Sendable {
+  let wasGivenLiveWork = Locked(false)
+
+  override func addOperation(_ operation: Operation) {
+    addOperations([operation], waitUntilFinished: false)
+  }
+
+  override func addOperations(_ operations: [Operation], waitUntilFinished wait: Bool) {
+    let isLive = operations.contains {
+      $0 is HeldOperation<String> && $0.isReady && !$0.isCancelled
+    }
+    if isLive && !isSuspended { wasGivenLiveWork.value = true }
+    super.addOperations(operations, waitUntilFinished: wait)
+  }
+}
+
 /// A task that has called `firstAnswer`, and its mirrors.
 private struct Race {
   let mirrors: [HeldOperation<String>]
+  let queue = WatchedQueue()
   let caller: Awaited<String>
 
   init(
@@ -195,8 +227,8 @@ private struct Race {
   ) throws {
     mirrors = (0..<count).map { _ in HeldOperation() }
     for mirror in mirrors { prepare(mirror) }
-    caller = Awaited(cancelled: cancelled) { [mirrors] in
-      try await firstAnswer(from: mirrors, on: OperationQueue())
+    caller = Awaited(cancelled: cancelled) { [mirrors, queue] in
+      try await firstAnswer(from: mirrors, on: queue)
     }
     try settle()
     try expect(

@@ -41,9 +41,12 @@ final class Exercise10Checks: ExerciseChecks {
       for ending in [
         Outcome<String>.failure(ServiceError.refused), .failure(Garbled()), .cancelled,
       ] {
-        let retry = try Family.retry(attempts: 3)
-        try retry.child.end(with: ending)
-        try retry.expectEnding(summary(ending), after: "attempt 1 ended with \(summary(ending))")
+        for attempts in [3, 1] {
+          let retry = try Family.retry(attempts: attempts)
+          try retry.child.end(with: ending)
+          try retry.expectEnding(
+            summary(ending), after: "attempt 1 of \(attempts) ended with \(summary(ending))")
+        }
       }
     }
   }
@@ -71,8 +74,9 @@ final class Exercise10Checks: ExerciseChecks {
         !guarded.parent.isFinished,
         "The work was cancelled but had not stopped. The guard should have waited, but it finished."
       )
+      try guarded.reportProgress()
       try guarded.child.end(with: .cancelled)
-      try guarded.expectEnding("Stalled", after: "the silent work stopped")
+      try guarded.expectEnding("Stalled", after: "the silent work made late progress, and stopped")
     }
   }
 
@@ -185,7 +189,7 @@ private struct Family {
       "Attempt \(number) failed with \(error). The next should have begun after \(seconds) s"
     try child.end(with: .failure(error))
     try pass(.seconds(seconds) - .milliseconds(1))
-    try expect(begun.value.count == number, "\(story), but it began sooner.")
+    try expect(begun.value.count == number, "\(story), but it had begun a millisecond before that.")
     try pass(.milliseconds(1))
     try expect(begun.value.count > number, "\(story) on the given clock, but it didn't.")
   }

@@ -31,13 +31,13 @@ final class Exercise11Checks: ExerciseChecks {
 
   func testImmediateReply() throws {
     try check("It tries a courier that replies at once", points: 1, read: "Walk every path") {
-      try expectToCatch(.missesImmediateReply)
+      try expectToCatch(.missesImmediateReply, .dropsImmediateReceipt)
     }
   }
 
   func testCancelWhileWaiting() throws {
     try check("It cancels a delivery that is under way", points: 1, read: "Walk every path") {
-      try expectToCatch(.neverRecalls, .cancelFinishes)
+      try expectToCatch(.neverRecalls, .recallsTwice, .cancelFinishes)
     }
   }
 
@@ -59,14 +59,14 @@ private func expectToCatch(_ flaws: Flaw...) throws {
       """)
   }
   for flaw in flaws {
-    for pace in Machine.Pace.allCases {
-      try expect(
-        verdict(on: flaw, at: pace) != nil,
-        """
-        Gave your check a broken class that \(flaw.rawValue). (It \(pace.rawValue).) Your check \
-        should have thrown, but the class got through.
-        """)
-    }
+    let missed = Machine.Pace.allCases.filter { verdict(on: flaw, at: $0) == nil }
+    guard let pace = missed.first else { continue }
+    let when = missed == Machine.Pace.allCases ? "" : " when it \(pace.rawValue)"
+    throw CheckFailure(
+      """
+      Gave your check a broken class that \(flaw.rawValue). Your check should have thrown, but the \
+      class gets through\(when).
+      """)
   }
 }
 

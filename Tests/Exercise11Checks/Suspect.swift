@@ -18,6 +18,8 @@ enum Flaw: String {
   case storesLate = "stores its receipt after it has finished"
   case missesImmediateReply = "misses a reply that comes before send has returned"
   case neverRecalls = "doesn't tell the courier of a cancel"
+  case recallsTwice = "tells the courier of a cancel twice"
+  case dropsImmediateReceipt = "has no receipt if the reply comes before send has returned"
   case cancelFinishes = "finishes at the cancel, before the courier has replied"
   case worksAfterCancel = "sends its parcel although it was cancelled before it started"
   case cancelledNeverFinishes = "never finishes if it is cancelled before it starts"
@@ -96,11 +98,13 @@ final class Suspect: AsyncOperation, Delivery, @unchecked Sendable {
   }
 
   private func send() {
-    let isListening = Locked(flaw != .missesImmediateReply)
+    let hasReturned = Locked(false)
     courier.send(flaw == .sendsAnother ? parcel + "?" : parcel) { reply in
-      if isListening.value { self.machine.run { self.receive(reply) } }
+      if !hasReturned.value, self.flaw == .missesImmediateReply { return }
+      let drops = !hasReturned.value && self.flaw == .dropsImmediateReceipt
+      self.machine.run { drops ? self.finish() : self.receive(reply) }
     }
-    isListening.value = true
+    hasReturned.value = true
   }
 
   private func receive(_ reply: Receipt) {
@@ -116,6 +120,7 @@ final class Suspect: AsyncOperation, Delivery, @unchecked Sendable {
 
   private func recall() {
     if flaw != .neverRecalls { courier.recall() }
+    if flaw == .recallsTwice { courier.recall() }
     if flaw == .cancelFinishes { finish() }
   }
 }

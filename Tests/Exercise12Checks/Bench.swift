@@ -34,7 +34,7 @@ struct Caller {
     results.value.map {
       switch $0 {
       case .success(let data): data.first.map { "picture \($0)" } ?? "no bytes"
-      case .failure(let error): error is Offline ? "the error" : "another error"
+      case .failure(let error): error is Offline ? "the error" : "\(error)"
       }
     }
   }
@@ -45,9 +45,10 @@ struct Bench {
   let loader: ThumbnailLoader
   private let log = Locked<[(picture: Int, download: HeldOperation<Data>)]>([])
 
-  init(width: Int, cacheBytes: Int = 0) {
+  init(width: Int, cacheBytes: Int = 0, whileMaking: @escaping @Sendable () -> Void = {}) {
     loader = ThumbnailLoader(width: width, cacheBytes: cacheBytes) { [log] url in
-      HeldOperation { download in
+      whileMaking()
+      return HeldOperation { download in
         log.update { $0.append((Int(url.lastPathComponent) ?? 0, download)) }
       }
     }

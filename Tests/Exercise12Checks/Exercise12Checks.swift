@@ -61,6 +61,18 @@ final class Exercise12Checks: ExerciseChecks {
         callers[1].heard + callers[3].heard, equals: ["the error", "the error"],
         "After the download of 2 failed, what its two callers had been given")
       try expect(bench.begun, equals: [1, 2], "The downloads")
+
+      let gate = Gate()
+      let contested = Bench(width: 2) { gate.wait() }
+      for _ in 1...2 {
+        inBackground { _ = Caller(contested.loader, address(1)) }
+        try settle()
+      }
+      gate.open()
+      try settle()
+      try expect(
+        contested.begun, equals: [1],
+        "Held one thread inside download(url), while a second asked for the same. The downloads")
     }
   }
 
@@ -105,7 +117,9 @@ final class Exercise12Checks: ExerciseChecks {
       try bench.cancel(first)
       let third = try bench.load(1)
       try expect(
-        second.heard, equals: [], "When the old one stopped, what the new caller was given")
+        second.heard, equals: [],
+        "Cancelled a download and asked for the same again. When the old one stopped, what the new caller was given"
+      )
       try expect(bench.begun, equals: [1, 1], "After a third request for the same, the downloads")
       try bench.answer(1)
       try expect(
@@ -168,7 +182,7 @@ final class Exercise12Checks: ExerciseChecks {
         for (index, size) in sizes.enumerated() { try bench.fetch(index + 1, bytes: size) }
         return bench
       }
-      let story = "Into a cache of 100 bytes, loaded pictures 1, 2 … of"
+      let story = "Into a cache of 100 bytes, loaded pictures (numbered from 1) of"
       let bench = try filled(40, 60)
       try bench.expectCache(has: [2, 1], after: "\(story) 40 and 60 bytes")
       try bench.fetch(3, bytes: 40)
@@ -177,6 +191,7 @@ final class Exercise12Checks: ExerciseChecks {
       )
       try filled(30, 30, 30, 70)
         .expectCache(has: [3, 4], lacks: [1, 2], after: "\(story) 30, 30, 30 and 70 bytes")
+      try filled(100).expectCache(has: [1], after: "\(story) 100 bytes")
       try filled(30, 101).expectCache(has: [1], lacks: [2], after: "\(story) 30 and 101 bytes")
     }
   }

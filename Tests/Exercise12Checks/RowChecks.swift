@@ -50,6 +50,11 @@ final class Exercise12ChecksOfRows: ExerciseChecks {
       try expect(
         cancelled.value.contains(loads.requests[5]), "clear() should have cancelled the request.")
       try expectState("empty", after: "a late picture 5") { loads.reply(.success(data(5)), to: 5) }
+
+      try expectState("loading", after: "show(6), show(7), show(6), and an error for the first") {
+        for picture in [6, 7, 6] { row.show(address(picture)) }
+        loads.reply(.failure(Offline()), to: 6)
+      }
     }
   }
 

@@ -5,14 +5,14 @@ enum RowState: Equatable {
   case picture(Data)
 }
 
-/// Keeps its state on a serial queue, and knows an old answer by its address.
+/// Keeps its state on a serial queue, and gives each request a name of its own.
 final class ThumbnailRow: @unchecked Sendable {
   typealias Load = @Sendable (URL, @escaping @Sendable (Result<Data, any Error>) -> Void) -> UUID
 
   private let load: Load
   private let cancel: @Sendable (UUID) -> Void
   private let queue: DispatchQueue = DispatchQueue(label: "row")
-  private var current: (url: URL?, state: RowState) = (nil, .empty)
+  private var current: (name: UUID?, state: RowState) = (nil, .empty)
   private var tickets: [UUID] = []
 
   init(load: @escaping Load, cancel: @escaping @Sendable (UUID) -> Void) {
@@ -24,11 +24,12 @@ final class ThumbnailRow: @unchecked Sendable {
 
   func show(_ url: URL) {
     clear()
-    queue.sync { current = (url, .loading) }
+    let name = UUID()
+    queue.sync { current = (name, .loading) }
     let ticket = load(url) { result in
       self.queue.async {
         switch result {
-        case _ where self.current.url != url: break
+        case _ where self.current.name != name: break
         case .success(let data): self.current.state = .picture(data)
         case .failure: self.current.state = .failed
         }
