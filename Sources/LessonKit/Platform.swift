@@ -43,8 +43,27 @@ import Foundation
     static func observeFinish(
       of operation: Operation, _ handler: @escaping @Sendable () -> Void
     ) -> any Sendable {
-      operation.observe(\.isFinished) { operation, _ in
-        if operation.isFinished { handler() }
+      let observer = Observer(operation, handler)
+      // Hand-written notifications say "isFinished", and a key path becomes "finished".
+      for key in ["isFinished", "finished"] {
+        operation.addObserver(observer, forKeyPath: key, options: [], context: nil)
+      }
+      return observer
+    }
+
+    private final class Observer: NSObject, Sendable {
+      private let operation: Operation
+      private let handler: Locked<(@Sendable () -> Void)?>
+
+      init(_ operation: Operation, _ handler: @escaping @Sendable () -> Void) {
+        (self.operation, self.handler) = (operation, Locked(handler))
+      }
+
+      override func observeValue(
+        forKeyPath: String?, of: Any?, change: [NSKeyValueChangeKey: Any]?,
+        context: UnsafeMutableRawPointer?
+      ) {
+        if operation.isFinished { handler.update { $0.take() }?() }
       }
     }
   }
