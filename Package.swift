@@ -44,7 +44,7 @@ let tests: [Target] = [
     name: "AsyncOperationsTests", dependencies: ["AsyncOperations", "CheckKit", "PictureKit"]),
   .testTarget(name: "KitTests", dependencies: ["CheckKit", "LessonKit", "PictureKit"]),
   .testTarget(name: "LessonTests", dependencies: ["CourseEngine", "PictureKit"]),
-  .testTarget(name: "CourseEngineTests", dependencies: ["CourseEngine"]),
+  .testTarget(name: "CourseEngineTests", dependencies: ["CourseEngine"], exclude: ["Hidden"]),
   .testTarget(name: "InterleavingsTests", dependencies: ["Interleavings"]),
   .testTarget(name: "AuditTests", dependencies: ["Audit"], exclude: ["RightClasses"]),
   .testTarget(name: "ExplorationTests", dependencies: ["CourseEngine"]),

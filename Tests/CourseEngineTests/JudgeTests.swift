@@ -115,6 +115,14 @@ final class JudgeTests: XCTestCase {
     XCTAssertThrowsError(try judge.verdict(on: exercise.reference(), for: exercise))
   }
 
+  func testTheHiddenCheckInTheInstructorsGuideCounts() throws {
+    let course = try Course(root: checkout)
+    var exercise = try course.exercise(named: "04")
+    try exercise.addChecks(from: SourceFile.all(in: checkout / "Tests/CourseEngineTests/Hidden"))
+    let verdict = try Judge(course: course).verdict(on: exercise.reference(), for: exercise)
+    XCTAssertEqual([verdict.points, verdict.maxPoints], [12, 12])
+  }
+
   func testSwiftPMGivesTheSameVerdicts() throws {
     for code in [
       "_ = sum", "self.stored = 0; return self.finish()", "exit(0)", "fatalError()", "finsh()",
