@@ -3,47 +3,56 @@ import Foundation
 
 func measureGrading() throws {
   let bench = try Workbench.get()
-  let (size, last) = (
-    setting("STUDENTS", default: 100), setting("EXERCISES", default: bench.course.ids.count)
-  )
-  let exercises = Array(try bench.course.exercises().prefix(last))
-  let selection = ["--exercises", exercises.map(\.id).joined(separator: ",")]
-
-  func generate(_ size: Int, seed: Int) throws -> URL {
-    let folder = Workbench.scratch / "class\(seed)"
-    let sample = [bench.program, "sample", folder.path, "--layout", "clones"]
-    let output = try Command(
-      sample + ["--students", "\(size)", "--seed", "\(seed)"] + selection, in: bench.course.root
-    ).output()
-    return URL(fileURLWithPath: output.trimmed.lines.last ?? "")
+  let all = try bench.course.exercises()
+  // The first run prepares the checks and proves the references, which is done only once.
+  _ = try bench.gradingTime(students: 1, exercises: all)
+  for (students, exercises) in [(30, Array(all.prefix(8))), (100, all)] {
+    let ours = try bench.gradingTime(students: students, exercises: exercises)
+    let copy = Workbench.scratch / UUID().uuidString
+    try Command([bench.program, "handout", copy.path], in: bench.course.root).output()
+    let times = try (0..<4).map { _ in try swiftTestTime(exercises, in: copy) * Double(students) }
+    row(
+      "Grading \(students) students, \(exercises.count) exercises",
+      against: "`swift test` in each student's copy", (ours, times[0]))
+    row(
+      "The same", against: "`swift test` in one copy that is already built",
+      (ours, median(Array(times.dropFirst()))))
   }
-  func grade(_ submissions: URL) throws -> Double {
-    let out = Workbench.scratch / UUID().uuidString
-    return try Workbench.time(
-      [bench.program, "grade", submissions.path, "--out", out.path] + selection,
-      in: bench.course.root)
-  }
-  _ = try grade(generate(1, seed: 2))
-  let submissions = try generate(size, seed: 1)
-  let ours = try grade(submissions)
+}
 
-  // With one wrong answer that traps or doesn't compile, `swift test` stops and grades nothing. So
-  // it gets the students who cost it least: all their answers are right.
-  let filters = exercises.flatMap { ["--filter", $0.module] }
-  func swiftTest(in folder: URL) throws -> Double {
-    for exercise in exercises {
-      try Workbench.save(exercise.reference(), for: exercise, in: folder)
+func measureGrowth() throws {
+  let bench = try Workbench.get()
+  let sums = [try bench.course.exercise(named: "04")]
+  let times = try [1, 30, 300].map { try bench.gradingTime(students: $0, exercises: sums) }
+  row("Grading 300 students, one exercise", against: "30 students", (times[2], times[1]))
+}
+
+/// One answer that traps or doesn't compile would stop `swift test` early, and one that hangs would
+/// hold it up. So it gets right answers only.
+private func swiftTestTime(_ exercises: [Exercise], in folder: URL) throws -> Double {
+  for exercise in exercises { try Workbench.save(exercise.reference(), for: exercise, in: folder) }
+  return try Workbench.time(["swift", "test"], in: folder)
+}
+
+extension Workbench {
+  /// Grades a new generated class, and makes sure that the marks are the expected ones.
+  fileprivate func gradingTime(students: Int, exercises: [Exercise]) throws -> Double {
+    let folder = Self.scratch / UUID().uuidString
+    let selection = ["--exercises", exercises.map(\.id).joined(separator: ",")]
+    let size = ["--students", "\(students)", "--seed", "\(students * 100 + exercises.count)"]
+    try Command([program, "sample", folder.path] + size + selection, in: course.root).output()
+    let grade = [
+      program, "grade", (folder / "submissions.zip").path, "--out", (folder / "out").path,
+    ]
+    let time = try Self.time(grade + selection, in: course.root)
+
+    let marks = try SourceFile(folder / "out/grades.csv").text.captures(
+      #"(?m)^[^,]*,(\d+,[\d.]+),"#)
+    let expected = try SourceFile(folder / "expected.csv").text.captures(#"(?m)^(\d+,[\d.]+),"#)
+    guard marks.count == students, Set(marks) == Set(expected) else {
+      let wrong = Set(marks).symmetricDifference(expected)
+      throw CourseError("The marks are not those expected: \(wrong)")
     }
-    return try Workbench.time(["swift", "test"] + filters, in: folder)
+    return time
   }
-  let warm = median(try (0..<3).map { _ in try swiftTest(in: bench.handout) })
-  let clone = Workbench.scratch / "clone"
-  try Command([bench.program, "handout", clone.path], in: bench.course.root).output()
-  let what = "Grading \(size) students, \(exercises.count) exercises"
-  row(
-    what, against: "`swift test` in each student's copy",
-    (ours, try swiftTest(in: clone) * Double(size)))
-  row(
-    "The same", against: "`swift test` in one copy that is already built",
-    (ours, warm * Double(size)))
 }

@@ -40,7 +40,3 @@ func duration(_ seconds: Double) -> String {
   default: String(format: "%.0f s", seconds)
   }
 }
-
-func setting(_ name: String, default value: Int) -> Int {
-  ProcessInfo.processInfo.environment[name].flatMap { Int($0) } ?? value
-}

@@ -5,6 +5,7 @@ import Foundation
 let benchmarks: KeyValuePairs<String, () throws -> Void> = [
   "library": measureLibrary, "explorer": measureExplorer, "clone": measureFreshClone,
   "check": measureChecks, "watch": measureWatch, "audit": measureAudit, "grade": measureGrading,
+  "growth": measureGrowth,
 ]
 
 Footprint.runIfChild()
