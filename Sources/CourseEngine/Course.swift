@@ -15,12 +15,14 @@ package struct Course: Sendable {
   }
 
   /// The course that `COURSE_ROOT` names, or that holds the current folder or this program.
-  package static func find() throws -> Course {
+  /// - Parameter orBuiltFrom: Whether the checkout that this program was built from will do, too.
+  package static func find(orBuiltFrom: Bool = false) throws -> Course {
     if let path = ProcessInfo.processInfo.environment["COURSE_ROOT"] {
       return try Course(root: URL(fileURLWithPath: path))
     }
     let here = URL(fileURLWithPath: FileManager.default.currentDirectoryPath)
-    for var folder in [here, Bundle.main.bundleURL] {
+    let origins = orBuiltFrom ? [URL(fileURLWithPath: #filePath)] : []
+    for var folder in [here, Bundle.main.bundleURL] + origins {
       for _ in folder.pathComponents {
         if (folder / "Exercises/.stubs").exists { return try Course(root: folder) }
         folder.deleteLastPathComponent()

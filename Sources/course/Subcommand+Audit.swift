@@ -17,7 +17,8 @@ extension Subcommand {
     let options = AuditOptions(
       className: arguments.value("--class"), finish: arguments.value("--finish"),
       work: arguments.value("--work"))
-    let judge = try Judge(course: Course.find())
+    // An audit is run from an app's folder, and needs only the explorer's source.
+    let judge = try Judge(course: Course.find(orBuiltFrom: true))
     let report = try (judge.course.cache / "work").withScratchFolder { scratch in
       do {
         return try Audit.audit(

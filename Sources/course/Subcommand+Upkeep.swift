@@ -34,7 +34,7 @@ extension Subcommand {
       try judge.selfTest()
       let route =
         try judge.route() == .direct ? "the compiler directly" : "SwiftPM, which is slower"
-      return ((), "A sample answer builds and passes its XCTest check, using \(route)")
+      return ((), "A sample answer builds and passes, using \(route)")
     }
     return true
   }
