@@ -44,7 +44,9 @@ struct SourceLines {
     let lines = files[file] ?? Self.read(file)
     files[file] = lines
     guard lines.indices.contains(number - 1), !Self.isSupport(file),
-      !lines[number - 1].hasSuffix(Self.supportFolder)
+      !lines[number - 1].hasSuffix(Self.supportFolder),
+      // The audit writes its test work into one of the user's lines.
+      !lines[number - 1].contains("Interleavings.Subject.")
     else { return nil }
     return Line(
       file: URL(fileURLWithPath: file).lastPathComponent, number: number,
