@@ -88,6 +88,8 @@ final class Exercise02Checks: ExerciseChecks {
       try eventually("Answered yes from inside ask, but it never finished.") {
         operation.isFinished
       }
+      // Storing too late is another check's business.
+      try settle()
       operation.answer(false)
       try expect(operation.isConfirmed, equals: true, "After yes and then no, isConfirmed")
     }
