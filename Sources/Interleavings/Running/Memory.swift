@@ -59,6 +59,7 @@ extension Run {
     let strand = strand
     guard strand.initialisers == 0 else { return }
     if isWrite, !isLock(address) { progress() }
+    scheduler.noteAccess()
     guard scenario.watchesAll || memory.watched.contains(where: { $0.addresses.contains(address) })
     else { return }
     let cell = memory.cells[address] ?? Memory.Cell()

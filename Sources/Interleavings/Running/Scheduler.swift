@@ -18,6 +18,8 @@ struct Transition {
   let knownResources: Int
   /// Whether it comes after everything that went before, as the end of a wait for all does.
   var followsAll: Bool = false
+  /// Whether it read or wrote a variable of the code under examination.
+  var hasAccess: Bool = false
 }
 
 /// Lets one strand run at a time.
@@ -131,6 +133,10 @@ final class Scheduler {
     guard use != .look, use != .follow else { return }
     resource.clock.merge(strand.clock)
     strand.clock.tick(strand.index)
+  }
+
+  func noteAccess() {
+    if steps <= Self.mostRecorded { transitions[steps - 1].hasAccess = true }
   }
 
   /// Lets the running strand see what the users of `resource` have written. Unlike a use, it

@@ -34,12 +34,14 @@ final class Search {
 
   func perform() {
     var tree = TreeSearch(bound: explorer.preemptions)
+    var slowSteps: [Int] = []
     let effortInOrder = explorer.preemptions == nil ? explorer.mostEffort / 3 : .max
     while !isOver, tally.inOrder < explorer.limit, tally.effort < effortInOrder, tree.advance() {
       tally.inOrder += 1
       let run = attempt(tree)
       tree.learn(from: run.scheduler)
       if tally.inOrder == 1 { first = (run.sequels, run.output) }
+      if run.scheduler.turns.isEmpty { slowSteps = SlowStrand.steps(in: run.scheduler) }
       if run.world.hasTriedLock, !base.stopsAtUnlocks {
         base.stopsAtUnlocks = true
         tree = TreeSearch(bound: explorer.preemptions)
@@ -53,6 +55,7 @@ final class Search {
       attempt(RandomSearch(seed: tally.atRandom, steps: min(tally.longest, 500)))
       tally.atRandom += 1
     }
+    if scenario.kind == .check, !isExhaustive { slowDownStrands(at: slowSteps) }
     guard scenario.kind != .object else { return }
     let chosen = witnesses.first(where: endsSearch) ?? witnesses.first
     witnesses = chosen.map { [shortened($0)] } ?? []
@@ -77,6 +80,14 @@ final class Search {
         known.fault == sighting.fault && (known.severity == .fault || sighting.severity == .advice)
       }
       if !isKnown { report.findings.append(finding(from: witness)) }
+    }
+  }
+
+  private func slowDownStrands(at steps: [Int]) {
+    let mostEffort = tally.effort + explorer.mostEffort / 2
+    for step in steps where !isOver && tally.effort < mostEffort {
+      attempt(SlowStrand(from: step))
+      tally.inOrder += 1
     }
   }
 
