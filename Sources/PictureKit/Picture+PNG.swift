@@ -13,6 +13,12 @@ extension Picture {
   private static let format: [UInt8] = [8, 2, 0, 0, 0]
   private static let blockSize = 65_535
 
+  private static let lock = NSLock()
+  nonisolated(unsafe) private static var decodings: Int = 0
+
+  /// How often ``init(png:)`` has been called. It lets a check see when an answer decodes.
+  public static var decodingCount: Int { lock.withLock { decodings } }
+
   /// The picture as a PNG file.
   public var png: Data {
     let rowSize = width * 3
@@ -33,6 +39,7 @@ extension Picture {
 
   /// Reads a file that ``png`` wrote. Compressed PNG files from elsewhere are refused.
   public init(png: Data) throws {
+    Self.lock.withLock { Self.decodings += 1 }
     let file = [UInt8](png)
     guard file.starts(with: Self.signature) else {
       throw UnreadablePicture(description: "not a PNG file")

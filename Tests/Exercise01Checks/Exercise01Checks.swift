@@ -47,6 +47,24 @@ final class Exercise01Checks: ExploredChecks {
       )
       forecast.service.reply(.success(12))
       try forecast.awaitNext(after: "The service replied with 12.")
+      try expect(
+        forecast.shown.value, equals: [12],
+        "After a cancel, and then a reply of 12, the list of values passed to show")
+
+      let gate = Gate()
+      let early = try Forecast(whileAsking: { gate.wait() })
+      early.operation.cancel()
+      gate.open()
+      try settle()
+      try expect(
+        !early.next.hasRun,
+        """
+        The check cancelled your operation before its call of the service had returned. The next \
+        operation should have waited for show, but it ran.
+        """
+      )
+      early.service.reply(.success(12))
+      try early.awaitNext(after: "The service replied with 12.")
     }
   }
 
@@ -57,7 +75,7 @@ final class Exercise01Checks: ExploredChecks {
       ]
       for reply in replies {
         let gate = Gate()
-        let forecast = try Forecast { gate.wait() }
+        let forecast = try Forecast(whileShowing: { gate.wait() })
         let event = "The service replied with \(reply.name)"
         inBackground { forecast.service.reply(reply.value) }
         try eventually("\(event), but your operation never called show.") { gate.arrivals > 0 }
@@ -134,9 +152,16 @@ private struct Forecast {
   let next = Follower()
   let operation: ForecastOperation
 
-  init(whileShowing: @escaping @Sendable () -> Void = {}) throws {
+  init(
+    whileAsking: @escaping @Sendable () -> Void = {},
+    whileShowing: @escaping @Sendable () -> Void = {}
+  ) throws {
     operation = ForecastOperation(
-      city: "Oslo", service: { [service] city, reply in service.call(city, callback: reply) },
+      city: "Oslo",
+      service: { [service] city, reply in
+        service.call(city, callback: reply)
+        whileAsking()
+      },
       show: { [shown] degrees in
         shown.update { $0.append(degrees) }
         whileShowing()

@@ -138,6 +138,19 @@ final class Exercise07Checks: ExploredChecks {
       signal.stop()
       try expectCalls([1, 1, 1], after: "the check called stop() a second time")
 
+      let stopping = StopSignal()
+      let wasCalledAtOnce = Locked(false)
+      stopping.onStop {
+        let isCalled = Locked(false)
+        stopping.onStop { isCalled.value = true }
+        wasCalledAtOnce.value = isCalled.value
+      }
+      let event = "The check stopped a signal whose handler adds a second handler."
+      returning("\(event) stop() never returned.") { stopping.stop() }
+      try expect(
+        wasCalledAtOnce.value,
+        "\(event) The signal had stopped, so onStop should have called it at once, but it did not.")
+
       for adders in 1...2 {
         let others =
           adders == 1 ? "two threads called stop()" : "another did so, and a third called stop()"

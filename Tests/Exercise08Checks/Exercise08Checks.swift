@@ -26,8 +26,7 @@ final class Exercise08Checks: ExploredChecks {
       )
       inEveryOrder("Two pictures arrived at the same time, with a darkroom of width 2") {
         let job = try Job(count: 2).started()
-        job.darkroom.underlyingQueue = nil
-        job.darkroom.maxConcurrentOperationCount = 2
+        job.widenDarkroom()
         try concurrently(["first": { job.arrive(0) }, "second": { job.arrive(1) }])
         try expect(
           job.outcome(after: "Both arrived.").value
@@ -62,6 +61,10 @@ final class Exercise08Checks: ExploredChecks {
       try expect(
         job.shrinkCalls.value == 0,
         "The check suspended the darkroom queue. shrink should have waited, but it ran.")
+      // On real threads, the count may include another check's pictures.
+      try expect(
+        Picture.decodingCount == 0 || !isExploring,
+        "The check suspended the darkroom queue. Decoding should have waited, but it ran.")
       job.network.isSuspended = true
       job.darkroom.isSuspended = false
       _ = try job.outcome(
@@ -144,6 +147,18 @@ final class Exercise08Checks: ExploredChecks {
           """
         )
       }
+      inEveryOrder("The first of two downloads failed, with a darkroom of width 2") {
+        let job = try Job(count: 2).started()
+        job.widenDarkroom()
+        job.downloads[0].finish(with: .failure(Lost()))
+        try settle()
+        job.arrive(1)
+        let outcome = try job.outcome(after: "The second picture arrived.")
+        guard case .failure(is Lost) = outcome else {
+          throw CheckFailure(
+            "The sheet should have failed with the same error, but its outcome was \(outcome).")
+        }
+      }
     }
   }
 
@@ -192,6 +207,18 @@ final class Exercise08Checks: ExploredChecks {
         early.downloads.allSatisfy(\.isCancelled),
         "\(event) Every download should have been cancelled, but at least one was not.")
 
+      let failing = try Job(count: 2).started()
+      failing.downloads[0].finish(with: .failure(Lost()))
+      try settle()
+      let hadFinished = failing.sheet.isFinished
+      failing.sheet.cancel()
+      try eventually(
+        """
+        One of two downloads failed, and then the check cancelled the sheet. The other download \
+        should have been cancelled, but it continued.
+        """
+      ) { hadFinished || failing.downloads[1].isCancelled }
+
       inEveryOrder("The check cancelled the sheet just as the first of two pictures arrived") {
         let job = try Job(count: 2).started()
         try concurrently(["download": { job.arrive(0) }, "canceller": { job.sheet.cancel() }])
@@ -203,111 +230,3 @@ final class Exercise08Checks: ExploredChecks {
 }
 
 private struct Lost: Error {}
-
-private let pictures = (1...3).map { Picture.town($0, width: 24, height: 16) }
-
-@Sendable private func small(_ picture: Picture) -> Picture { picture.resized(toWidth: 12) }
-
-/// A download that ends when the check says so, or when it is cancelled.
-private final class HeldDownload: ResultOperation<Data>, @unchecked Sendable {
-  private let data: Data?
-
-  init(arrivingAtOnce data: Data? = nil) {
-    self.data = data
-    super.init()
-  }
-
-  override func main() {
-    if let data { return finish(with: .success(data)) }
-    onCancel { self.finish() }
-  }
-}
-
-/// A contact sheet of held downloads.
-private struct Job {
-  let downloads: [HeldDownload]
-  let network = OperationQueue()
-  let darkroom = OperationQueue.withOwnThread()
-  let shrinkCalls = Locked(0)
-  let sheet: ResultOperation<Picture>
-  private let wasOnDarkroomAtOnce: Bool
-
-  init(
-    count: Int = 3, suspended: Bool = false, arrivingAtOnce data: Data? = nil,
-    whileShrinking: @escaping @Sendable () -> Void = {}
-  ) {
-    downloads = (0..<count).map { _ in HeldDownload(arrivingAtOnce: data) }
-    network.isSuspended = suspended
-    darkroom.isSuspended = suspended
-    let complaint =
-      """
-      The check called makeContactSheet. It should have returned at once, but it blocked its \
-      thread.
-      """
-    (sheet, wasOnDarkroomAtOnce) = returning(complaint) {
-      [downloads, network, darkroom, shrinkCalls] in
-      let sheet = makeContactSheet(
-        from: downloads,
-        shrink: { picture in
-          shrinkCalls.update { $0 += 1 }
-          whileShrinking()
-          return small(picture)
-        }, network: network, darkroom: darkroom)
-      return (sheet, darkroom.operations.contains(sheet))
-    }
-  }
-
-  /// A sheet that never reaches the darkroom may be on a queue of the answer's own.
-  func expectSheetWasNotAddedLate() throws {
-    try expect(
-      wasOnDarkroomAtOnce || !darkroom.operations.contains(sheet),
-      """
-      The sheet should have been on its queue when makeContactSheet returned, but it was added \
-      later.
-      """)
-  }
-
-  @discardableResult
-  func started() throws -> Job {
-    try eventually(
-      """
-      The check called makeContactSheet. All the downloads should have started on the network \
-      queue, but at least one did not.
-      """
-    ) {
-      downloads.allSatisfy(\.isExecuting)
-    }
-    try settle()
-    return self
-  }
-
-  func arrive(_ index: Int) { downloads[index].finish(with: .success(pictures[index].png)) }
-
-  func deliver(_ index: Int) throws {
-    arrive(index)
-    try settle()
-  }
-
-  func outcome(after event: String) throws -> Outcome<Picture> {
-    try eventually("\(event) The sheet should have finished, but it never did.") {
-      sheet.isFinished
-    }
-    return sheet.outcome ?? .failure(CheckFailure("no outcome"))
-  }
-
-  /// Ends the second download with `ending`, and delivers the other two.
-  func outcome(ifSecondEndsWith ending: Outcome<Data>, event: String) throws -> Outcome<Picture> {
-    try started()
-    downloads[1].finish(with: ending)
-    for index in [0, 2] { try deliver(index) }
-    return try outcome(after: event)
-  }
-
-  func expectCancelled(after event: String) throws {
-    let outcome = try outcome(after: event)
-    guard case .cancelled = outcome else {
-      throw CheckFailure(
-        "\(event) The sheet's outcome should have been cancelled, but it was \(outcome).")
-    }
-  }
-}

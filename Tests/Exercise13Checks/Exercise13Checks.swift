@@ -135,6 +135,26 @@ final class Exercise13Checks: ExploredChecks {
           again.outcome == nil, "It should have waited for a refresh, but it got the old token.")
         try app.expectRefreshes(2, after: "After both had asked")
       }
+      inEveryOrder("Two requests rejected the same token, and one of them got a new one") {
+        let refreshes = Locked(0)
+        let store = TokenStore {
+          refreshes.update { count in
+            count += 1
+            return "token \(count)"
+          }
+        }
+        _ = Awaited { try await store.token() }
+        try settle()
+        _ = Awaited { await store.reject("token 1") }
+        _ = Awaited {
+          await store.reject("token 1")
+          return try await store.token()
+        }
+        try settle()
+        let last = Awaited { try await store.token() }
+        try settle()
+        try expectAll([last], "success(token 2)", after: "both had rejected token 1")
+      }
     }
   }
 

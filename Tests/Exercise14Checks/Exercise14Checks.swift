@@ -1,7 +1,6 @@
 import CheckKit
 import Foundation
 
-@testable import protocol Exercise14.IndexerDelegate
 @testable import protocol Exercise14.KeyboardDelegate
 @testable import class Exercise14.SearchModel
 
@@ -31,6 +30,13 @@ final class Exercise14Checks: ExploredChecks {
         try screen.awaitResults(
           ["\(newer) 2"], andNever: "cat 1", after: "a newer search was asked for")
       }
+      let third = try Screen.afterAnOldSearchEnded()
+      try third.search("owl")
+      try third.catchUp()
+      third.secondGate.open()
+      try third.awaitResults(
+        ["owl 3"], andNever: "horse 2", after: "the first of three had ended, and the third began")
+
       inEveryOrder("A new search came just as the old one ended") {
         let screen = try Screen(holdingFirstSearch: true)
         try screen.search("cat")
@@ -119,6 +125,12 @@ final class Exercise14Checks: ExploredChecks {
       again.gate.open()
       try again.awaitResults(["owl 2"], andNever: "cat 1", after: "Escape and a new search")
 
+      let late = try Screen.afterAnOldSearchEnded()
+      _ = try late.pressEscape()
+      late.secondGate.open()
+      try late.catchUp()
+      try late.expectNeverShown("horse 2", after: "an even older one had ended, and Escape")
+
       inEveryOrder("Escape was pressed just as a search ended") {
         let screen = try Screen(holdingFirstSearch: true)
         try screen.search("cat")
@@ -135,118 +147,5 @@ final class Exercise14Checks: ExploredChecks {
         try screen.expectNeverShown("cat 1", after: "Escape was pressed")
       }
     }
-  }
-}
-
-/// A model, and a record of what it drew and on which threads.
-private final class Screen: Sendable {
-  private struct Record {
-    var model: SearchModel?
-    /// Since the latest search or Escape.
-    var frames: [(results: [String], count: Int)] = []
-    var complaint: String?
-  }
-
-  let model: SearchModel
-  let gate = Gate()
-  let texts = Locked<[String]>([])
-  private let record = Locked(Record())
-
-  /// The results of a search are its text, with the number of the call of `lookUp`.
-  init(holdingFirstSearch: Bool = false) throws {
-    let lookUp: @Sendable (String) -> [String] = { [gate, texts, record] text in
-      let number = texts.update { texts in
-        texts.append(text)
-        return texts.count
-      }
-      if Thread.isMainThread {
-        record.update { $0.complaint = "lookUp ran on the main thread, which freezes the app." }
-      } else if holdingFirstSearch, number == 1 {
-        gate.wait()
-      }
-      return ["\(text) \(number)"]
-    }
-    let redraw: @Sendable () -> Void = { [record] in
-      guard Thread.isMainThread else {
-        return record.update { $0.complaint = "The model was changed away from the main thread." }
-      }
-      guard let model = record.value.model else { return }
-      let frame = MainActor.assumeIsolated { (model.results, model.documentCount) }
-      record.update { $0.frames.append(frame) }
-    }
-    model = try onMain("Making the model never ended.") {
-      SearchModel(lookUp: lookUp, redraw: redraw)
-    }
-    record.update { $0.model = model }
-  }
-
-  /// `next` runs before the main thread does anything else.
-  func search(_ text: String, next: @escaping @MainActor @Sendable (SearchModel) -> Void = { _ in })
-    throws
-  {
-    try onMain("The check called search, and it did not return at once.") { [self] in
-      record.update { $0.frames = [] }
-      model.search(text)
-      next(model)
-    }
-  }
-
-  /// Calls it as the indexer does, which knows only the protocol.
-  func add(documents count: Int) { (model as any IndexerDelegate).indexerDidAdd(documents: count) }
-
-  func pressEscape() throws -> (wasUsed: Bool, results: [String]) {
-    return try onMain("The check pressed Escape, and escapeWasPressed never returned.") { [self] in
-      record.update { $0.frames = [] }
-      return ((model as any KeyboardDelegate).escapeWasPressed(), model.results)
-    }
-  }
-
-  func awaitLookUp() throws {
-    try eventually("The check called search, but lookUp was never called.") { !texts.value.isEmpty }
-    try catchUp()
-  }
-
-  func awaitResults(_ results: [String]) throws {
-    try awaitFrame("results should have become \(results), with a call of redraw.") {
-      $0.frames.last?.results == results
-    }
-  }
-
-  func awaitResults(_ results: [String], andNever old: String, after event: String) throws {
-    try eventually("results should have become \(results). That never happened.") {
-      record.value.frames.contains { $0.results == results || $0.results == [old] }
-    }
-    try catchUp()
-    try expectNeverShown(old, after: event)
-    try awaitResults(results)
-  }
-
-  func awaitCount(_ count: Int) throws {
-    try awaitFrame("documentCount should have become \(count), with a call of redraw.") {
-      $0.frames.last?.count == count
-    }
-  }
-
-  func expectNeverShown(_ result: String, after event: String) throws {
-    try expect(
-      !record.value.frames.contains { $0.results.contains(result) },
-      "The results of an old search appeared after \(event).")
-  }
-
-  /// Lets the other threads, and then the main thread, do all that they can.
-  func catchUp() throws {
-    for _ in 1...2 {
-      try settle()
-      try onMain("The main thread stayed busy.") {}
-    }
-    if let complaint = record.value.complaint { throw CheckFailure(complaint) }
-  }
-
-  private func awaitFrame(_ wanted: String, _ isThere: (Record) -> Bool) throws {
-    try eventually("\(wanted) That never happened.") {
-      record.value.complaint != nil || isThere(record.value)
-    }
-    try catchUp()
-    try expect(isThere(record.value), "\(wanted) It did, but then it changed again.")
   }
 }
