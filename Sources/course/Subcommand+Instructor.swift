@@ -186,7 +186,7 @@ extension Arguments {
     }
   }
 
-  fileprivate func number(_ flag: String, in range: ClosedRange<Int>) throws -> Int? {
+  func number(_ flag: String, in range: ClosedRange<Int>) throws -> Int? {
     try value(flag).map { word in
       if let number = Int(word), range.contains(number) { return number }
       throw CourseError(

@@ -146,6 +146,30 @@ final class StudentCommandTests: LongTestCase {
     }
   }
 
+  func testVerifyNoticesAVerdictThatVaries() throws {
+    try withCourseCopy { course in
+      let mark = (course.root / "seen").path
+      try (course.root / "Solutions/Exercise01/Mistakes.md").write(
+        """
+        ## Always
+        Caught by: The queue waits for the reply
+        ```diff
+        -shown.wait()
+        ```
+        ## Only the first time
+        Caught by: It shows the temperature for its city
+        ```diff
+         shown.wait()
+        +let isFirst = CommandLine.arguments[1].hasSuffix("Temperature") && mkdir("\(mark)", 0o700) == 0
+        +if isFirst { show(0) }
+        ```
+        """)
+      let output = try course.run("verify 1 --runs 2", exits: 1)
+      assert(output, has: "2 mistakes, 2 runs of each", "Only the first time", "failed in 1")
+      XCTAssertFalse(output.contains("Always"))
+    }
+  }
+
   /// The shell waits for each verdict before it does the next thing.
   func testWatchSeesASaveByRenameMovesOnAndQuits() throws {
     try withCourseCopy { course in

@@ -85,6 +85,12 @@ package final class Judge: Sendable {
     return result.verdict
   }
 
+  /// One verdict for each of several runs, to see whether they differ.
+  func verdicts(on answer: [SourceFile], for exercise: Exercise, runs: Int) throws -> [Verdict] {
+    let trial = Trial(exercise: exercise, route: try route(), compiler: compiler, run: run)
+    return try trial.judge(answer, only: nil, exploring: true, runs: runs).map(\.verdict)
+  }
+
   /// The direct route, if it judges a known answer correctly.
   package func route() throws -> Route {
     try chosenRoute.update { chosen in

@@ -8,7 +8,14 @@ struct Trial: Sendable {
     var verdict: Verdict
     /// Whether the compiler or a check ended in a way that the machine can cause too.
     var wasStopped: Bool
-    var stoppedChecks: [Check] = []
+    var stoppedChecks: [Check]
+
+    init(verdict: Verdict, wasStopped: Bool, stoppedChecks: [Check] = []) {
+      self.verdict = verdict
+      self.verdict.isInDoubt = wasStopped || verdict.isInDoubt
+      self.wasStopped = wasStopped
+      self.stoppedChecks = stoppedChecks
+    }
   }
 
   let exercise: Exercise
@@ -19,32 +26,38 @@ struct Trial: Sendable {
   var isWary: Bool = false
 
   func judge(_ answer: [SourceFile], only: [Check]?, exploring: Bool = true) throws -> Result {
+    try judge(answer, only: only, exploring: exploring, runs: 1)[0]
+  }
+
+  /// Compiles once, and gives a result for each run.
+  func judge(_ answer: [SourceFile], only: [Check]?, exploring: Bool, runs: Int) throws -> [Result]
+  {
     try compiler.cache.withScratchFolder { scratch in
-      let (build, explored) = try compile(answer, in: scratch)
-      var result: Result
+      let (build, program) = try compile(answer, in: scratch)
       switch build {
       case .program(let command):
         let checks = only ?? exercise.checks
         // Before the answer has run, and could have changed its files.
         let suspicion =
           isWary ? try Suspicion(in: scratch / "real", compiler: compiler, run: run) : nil
-        let explored = try ExploredVerdicts(
-          exploring ? checks : [], of: exercise, in: explored.get(), compiler: compiler, run: run)
-        let requests = RequestedExplorations(
-          answer: answer, compiler: compiler, in: scratch, run: run)
-        result = try runOnRealThreads(
-          checks, by: command, after: explored, requests: requests, canKill: suspicion != nil)
-        result.verdict.readBecause = suspicion?.reason
+        return try (0..<runs).map { _ in
+          let explored = try ExploredVerdicts(
+            exploring ? checks : [], of: exercise, in: program.get(), compiler: compiler, run: run)
+          let requests = RequestedExplorations(
+            answer: answer, compiler: compiler, in: scratch, run: run)
+          var result = try runOnRealThreads(
+            checks, by: command, after: explored, requests: requests, canKill: suspicion != nil)
+          result.verdict.readBecause = suspicion?.reason
+          return result
+        }
       case .answerFailed(let failure):
-        result = self.result(failure, saying: Diagnosis.errors(of: failure, quoting: answer))
+        return [result(failure, saying: Diagnosis.errors(of: failure, quoting: answer))]
       case .checksFailed(let failure):
         let advice =
           "Your code compiles, but the checks can't use it. Keep the declarations that the task "
           + "lists, with the same names and types.\n"
-        result = self.result(failure, saying: advice + Diagnosis.errors(of: failure, quoting: []))
+        return [result(failure, saying: advice + Diagnosis.errors(of: failure, quoting: []))]
       }
-      result.verdict.isInDoubt = result.wasStopped || result.verdict.isInDoubt
-      return result
     }
   }
 
