@@ -35,7 +35,6 @@ struct EditedFile: Sendable {
   }
 
   var name: String { components[components.count - 1] }
-  var lineCount: Int { bytes.count { $0 == UInt8(ascii: "\n") } + 1 }
 
   func place(_ line: Int) -> String { "\(path):\(line)" }
 
