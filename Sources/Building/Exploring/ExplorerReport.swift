@@ -50,7 +50,10 @@ package struct ExplorerReport: Decodable, Sendable {
       var lanes: [String] = []
       for event in events.reversed() where !lanes.contains(event.lane) { lanes.append(event.lane) }
       let shown = events.filter { lanes.prefix(7).contains($0.lane) }
-      return shown.isEmpty ? nil : Timeline(inOrder: shown.map { ($0.lane, $0.kind) })
+      // One thread's turns alone would say nothing that the schedule doesn't.
+      let isBare =
+        lanes.count < 2 && shown.allSatisfy { [.workBegan, .workPaused].contains($0.kind) }
+      return isBare ? nil : Timeline(inOrder: shown.map { ($0.lane, $0.kind) })
     }
 
     package var lines: [String] {
