@@ -16,7 +16,7 @@ private struct Hunt {
     var files = [try SourceFile(bench.course.root / "Tests/Benchmarks/Resources/main.swift")]
     if source.imports.contains("AsyncOperations") {
       let library = bench.course.root / "Sources/AsyncOperations"
-      files += try SourceFile.all(in: library) + SourceFile.all(in: library / "Core")
+      files += try ([library] + library.children).flatMap(SourceFile.all)
       source.text = source.text.replacing(pattern: "import AsyncOperations", with: "")
     }
     let compile =
