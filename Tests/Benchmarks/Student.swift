@@ -42,6 +42,9 @@ func measureChecks() throws {
   row(
     "Edit to passing verdict, `course check 04`", against: floorName,
     try inTurns(9, { try bench.check(sums.reference(), for: sums) }, floorTime))
+  row(
+    "The same, for an edit inside a function", against: floorName,
+    try inTurns(9, { try editInsideFunction(of: sums, at: bench) }, floorTime))
   let viaSwiftPM = try inTurns(5) {
     try Workbench.time(["swift", "run", "course", "help"], in: bench.course.root)
   } _: {
@@ -67,6 +70,15 @@ func measureChecks() throws {
     }
     row("An answer to 04 that never finishes", against: "One that passes", times)
   }
+}
+
+/// The answer's declarations stay as they were, so its compiled checks can be used again.
+private func editInsideFunction(of exercise: Exercise, at bench: Workbench) throws -> Double {
+  var answer = try exercise.reference()
+  let statement = "_ = \(Int.random(in: 0..<(.max)))"
+  answer[0].text = answer[0].text.replacing(pattern: #"self\.finish"#, with: "\(statement); $0")
+  try answer.write(to: exercise.path, in: bench.course.root)
+  return try Workbench.time([bench.program, "check", exercise.id], in: bench.course.root)
 }
 
 private let floorName: String = "`swiftc` and run, one XCTest check"
