@@ -21,6 +21,7 @@ final class AdjustmentTests: GradingCase {
     expectText(
       try result("feedback/okaforada-1.txt"), has: "Set to 6. Seen in person",
       "Total: Plus 1.5. Extra")
+    expectText(try result("grades.csv"), has: "Seen in person. Exercise 04: Plus 1. Total:")
     (folder / "adjust.csv").remove()
     let again = try grade(nil, nil)
     XCTAssertEqual(again.totals, expected)

@@ -23,7 +23,7 @@ extension Gradebook {
       reasons += now.filter { !before.contains($0) }
       reasons += before.filter { !now.contains($0) }.map { "No longer: \($0)" }
       return "\(student.label): \(old.total?.plain ?? "no mark") → \(total). "
-        + reasons.joined(separator: " ")
+        + reasons.paragraph
     }
   }
 }

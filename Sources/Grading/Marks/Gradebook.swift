@@ -166,6 +166,16 @@ extension Gradebook.Student {
       let ids = exercises.filter { mark in mark.status == status }.map(\.id)
       return ids.isEmpty ? nil : "\(reason): \(ids.joined(separator: " "))."
     }
-    return ((isAbsent ? [] : lists) + privateNotes).joined(separator: " ")
+    return ((isAbsent ? [] : lists) + privateNotes).paragraph
+  }
+}
+
+extension [String] {
+  /// An instructor's comment may lack its full stop, and would then run into the next note.
+  var paragraph: String {
+    reduce("") { text, note in
+      guard let last = text.last else { return note }
+      return text + (".!?".contains(last) ? " " : ". ") + note
+    }
   }
 }

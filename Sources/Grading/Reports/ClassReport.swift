@@ -169,7 +169,7 @@ struct ClassReport {
     return """
       <details><summary><span class="name">\(student.label)</span><span class="chips">\(lines: chips)</span>\
       <b>\(student.total?.plain ?? "?")</b></summary><div id="student\(index)">
-      <p>\(student.privateNotes.joined(separator: " "))</p>
+      <p>\(student.privateNotes.paragraph)</p>
       \(lines: details)
       <h4>Files</h4><pre>\(files.isEmpty ? "None." : files.joined(separator: "\n"))</pre></div></details>
       """
