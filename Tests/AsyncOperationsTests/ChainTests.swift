@@ -100,6 +100,28 @@ final class ChainTests: XCTestCase {
     }
   }
 
+  func testAParentWaitsForARunningStepBehindOneThatACancelHasFinished() {
+    withoutHanging {
+      for isGroup in [true, false] {
+        let (first, gate) = (HeldOperation<Int>(), Gate())
+        let middle = first.then { $0 }
+        let last = middle.then { $0 }
+        // The parent hears of the last step's end only when the middle one has ended too.
+        last.onFinish { gate.wait() }
+        let parent: Operation = isGroup ? GroupOperation([last]) : SequenceOperation([last])
+        serialQueue(parent)
+        try eventually("The first step never began.") { first.hasBegun }
+        parent.cancel()
+        try eventually("The middle step never ended.") { middle.isFinished }
+        gate.open()
+        try settle()
+        XCTAssertEqual([first.isCancelled, parent.isFinished], [true, false])
+        try first.end(with: .cancelled)
+        XCTAssertTrue(parent.isFinished)
+      }
+    }
+  }
+
   func testASharedStepIsCancelledOnlyWithTheLastOfItsChains() {
     withoutHanging {
       let shared = HeldOperation<Int>()

@@ -48,14 +48,15 @@ extension AsyncOperation {
   fileprivate func cancelUnwantedSteps() -> [AsyncOperation] {
     var steps: [AsyncOperation] = []
     while let step = (steps.last ?? self).earlierStep, step.isUnwanted {
-      step.cancel()
+      // A cancel may have finished this step already, while the one before it still runs.
+      if step.state != .finished { step.cancel() }
       steps.append(step)
     }
     return steps
   }
 
   private var isUnwanted: Bool {
-    currentRunner == .laterStep && state != .finished && laterSteps.allSatisfy(\.isCancelled)
+    currentRunner == .laterStep && laterSteps.allSatisfy(\.isCancelled)
   }
 }
 

@@ -62,6 +62,7 @@ let subjects: KeyValuePairs<String, @Sendable (Witness) -> AsyncOperation> = [
     }
   },
   "chain": { witness in GroupOperation([Work(witness).then { $0 }.then { $0 }], width: 1) },
+  "wideChain": { witness in GroupOperation([Work(witness).then { $0 }.then { $0 }]) },
   "group": { GroupOperation([Work($0), BlockOperation {}, Work($0)], width: 1) },
   "batch": { BatchOperation([Work($0, fails: true), Work($0)], width: 1) },
   "sequence": { SequenceOperation([Work($0), Work($0)]) },
