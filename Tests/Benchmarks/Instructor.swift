@@ -13,10 +13,11 @@ func measureGrading() throws {
   try bench.prepareHandout()
   for exercise in all { try exercise.stubs.write(to: exercise.path, in: bench.handout) }
   // The first run builds what is built only once.
-  let times = try (0..<4).map { _ in try swiftTestTime(exercises, in: bench.handout) * 30 }
+  _ = try swiftTestTime(exercises, in: bench.handout)
+  let times = try (0..<30).map { _ in try swiftTestTime(exercises, in: bench.handout) }
   row(
     "Grading 30 students, 8 exercises", against: "`swift test` 30 times, in one built copy",
-    (ours, median(times.dropFirst())))
+    (ours, times.reduce(0, +)))
 }
 
 func measureGrowth() throws {
