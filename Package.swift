@@ -27,44 +27,49 @@ let catalog: [Unit] = [
   Unit("15", lesson: ["AsyncOperations"], checks: ["AsyncOperations"]),
 ]
 
+/// A module, with those that it imports.
+let exploring: [String] = ["Exploring", "Basics", "Schedules", "SwiftSource", "Toolchain"]
+let engine: [String] = ["CourseEngine"] + exploring
+let support: [String] = ["TestSupport", "Basics", "CheckKit", "Schedules"]
+
 let machinery: [Target] = [
   module("AsyncOperations"),
   module("AsyncOperationsTesting"),
   module("Basics"),
   module("PictureKit"),
-  module("Interleavings"),
-  module("LessonKit", imports: ["Basics"]),
+  module("Questions", imports: ["Basics"]),
+  module("Schedules", imports: ["Basics"]),
+  module("Interleavings", imports: ["Basics", "Schedules"]),
+  module("LessonKit", imports: ["Basics", "Questions", "Schedules"]),
   module(
-    "CheckKit", imports: ["AsyncOperations", "AsyncOperationsTesting", "Basics", "Interleavings"]),
-  module("Building", imports: ["Basics"]),
-  module("CourseEngine", imports: ["Basics", "Building"]),
-  module("Grading", imports: ["Basics", "Building", "CourseEngine"]),
-  module("Audit", imports: ["Basics", "Building"]),
+    "CheckKit",
+    imports: ["AsyncOperations", "AsyncOperationsTesting", "Basics", "Interleavings", "Schedules"]),
+  module("SwiftSource", imports: ["Basics"]),
+  module("Toolchain", imports: ["Basics"]),
+  module("Exploring", imports: ["Basics", "Schedules", "SwiftSource", "Toolchain"]),
+  module("CourseEngine", imports: exploring),
+  module("Grading", imports: engine),
+  module("Audit", imports: exploring),
   .executableTarget(
-    name: "course", dependencies: ["Audit", "Basics", "Building", "CourseEngine", "Grading"]),
-  .target(
-    name: "CheckBridge", dependencies: ["Basics", "Building", "CheckKit", "CourseEngine"],
-    path: "Tests/CheckBridge"),
+    name: "course", dependencies: dependencies(engine + ["Audit", "Grading", "Questions"])),
 ]
 
 let tests: [Target] = [
+  .target(name: "TestSupport", dependencies: ["Basics", "CheckKit"], path: "Tests/TestSupport"),
   .executableTarget(
-    name: "Benchmarks",
-    dependencies: ["AsyncOperations", "Basics", "Building", "CourseEngine", "Interleavings"],
+    name: "Benchmarks", dependencies: dependencies(engine + ["AsyncOperations", "Interleavings"]),
     path: "Tests/Benchmarks", exclude: notCompiled(in: "Tests/Benchmarks")),
   test(
     "AsyncOperationsTests",
-    imports: ["AsyncOperations", "AsyncOperationsTesting", "CheckKit", "PictureKit"]),
-  test("KitTests", imports: ["Basics", "CheckKit", "LessonKit", "PictureKit"]),
-  test("BuildingTests", imports: ["Basics", "Building"]),
-  test("LessonTests", imports: ["Basics", "Building", "CheckKit", "CourseEngine", "PictureKit"]),
-  test("ProjectTests", imports: ["Basics", "Building", "CourseEngine"]),
-  test("CourseEngineTests", imports: ["Basics", "Building", "CheckKit", "CourseEngine"]),
-  test("InterleavingsTests", imports: ["Basics", "Building", "CheckKit", "Interleavings"]),
-  test("AuditTests", imports: ["Audit", "Basics", "Building", "CheckKit", "Interleavings"]),
-  test(
-    "GradingTests",
-    imports: ["Basics", "Building", "CheckKit", "CourseEngine", "Grading", "PictureKit"]),
+    imports: support + ["AsyncOperations", "AsyncOperationsTesting", "PictureKit"]),
+  test("KitTests", imports: support + ["LessonKit", "PictureKit", "Questions"]),
+  test("ToolchainTests", imports: support + ["Toolchain"]),
+  test("LessonTests", imports: support + engine + ["PictureKit", "Questions"]),
+  test("ProjectTests", imports: support + engine + ["Audit"]),
+  test("CourseEngineTests", imports: support + engine),
+  test("InterleavingsTests", imports: support + exploring + ["Interleavings"]),
+  test("AuditTests", imports: support + exploring + ["Audit"]),
+  test("GradingTests", imports: support + engine + ["Grading", "PictureKit"]),
 ]
 
 let package = Package(
@@ -86,7 +91,8 @@ struct Unit {
 
   init(_ id: String, lesson: [String] = [], exercise: [String] = [], checks: [String] = []) {
     let answers: String = "\(Context.environment["COURSE_EXERCISES"] ?? "Exercises")/Exercise\(id)"
-    let forChecks: [String] = ["CheckKit", "CheckBridge", "Exercise\(id)"] + exercise + checks
+    // The checks run the `course` program, so it must be built with them.
+    let forChecks: [String] = ["CheckKit", "course", "Exercise\(id)"] + exercise + checks
     let program: Target = .executableTarget(
       name: "Lesson\(id)", dependencies: dependencies(["LessonKit"] + lesson),
       path: "Lessons/Lesson\(id)", exclude: notCompiled(in: "Lessons/Lesson\(id)"))

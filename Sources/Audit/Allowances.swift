@@ -1,4 +1,6 @@
 import Basics
+import Schedules
+import SwiftSource
 
 /// The findings that the user has accepted, with `--allow` or with a comment such as
 /// `// audit: allow cancel-finishes`.
@@ -38,7 +40,8 @@ struct Allowances {
       }
   }
 
-  func requireKnown(_ ids: [String]) throws {
+  func requireKnown() throws {
+    let ids = Fault.allCases.map(\.rawValue)
     let given =
       everywhere.map { ("--allow", $0) } + comments.map { ("\($0.path):\($0.line)", $0.id) }
     for (place, id) in given where !ids.contains(id) {

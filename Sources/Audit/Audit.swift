@@ -1,6 +1,8 @@
 import Basics
-import Building
+import Exploring
 import Foundation
+import SwiftSource
+import Toolchain
 
 /// What settles the questions that the audit can't answer from the files.
 package struct AuditOptions: Sendable {
@@ -42,7 +44,7 @@ package func audit(
   let support = try SourceFile(compiler.root / "Sources/Audit/Resources/Support.swift").text
   let parents = project.operations.flatMap { project.lineage(of: $0).dropFirst() }
   let width = ProcessInfo.processInfo.activeProcessorCount
-  let results = try classes.parallelMap(width: width) { each -> Result<ClassReport, any Error> in
+  let results = try classes.parallelMap(width: width) { each -> Result<ClassFindings, any Error> in
     var audit = ClassAudit(
       declaration: each, hasSubclasses: parents.contains(where: each.isSame), options: options,
       compiler: compiler, excerpt: Excerpt(for: each, in: project, support: support))

@@ -1,4 +1,5 @@
 import Basics
+import Schedules
 
 extension AuditReport {
   /// Each finding begins with a line that an editor takes for a compiler's.
@@ -10,18 +11,20 @@ extension AuditReport {
     var blocks = classes.flatMap(\.blocks) + skips.map { [$0] }
     if classes.count + skipped.count > 1 {
       let count = "\(classes.count) class\(classes.count == 1 ? "" : "es")"
-      blocks.append(["\(ClassReport.tally(of: findings)) in \(count). Skipped: \(skipped.count)."])
+      blocks.append(["\(ClassFindings.tally(of: findings)) in \(count). Skipped: \(skipped.count)."]
+      )
     }
     return blocks.map { $0.map(Terminal.harmless).joined(separator: "\n") }.joined(
       separator: "\n\n")
   }
 }
 
-extension ClassReport {
+extension ClassFindings {
   fileprivate var blocks: [[String]] {
     let head = "\(name): the audit put test work in place of \(work), and ended it with \(ending)"
     var tally = "\(Self.tally(of: findings)) in \(coverage)."
-    if findings.contains(where: { ["deadlock", "notifies-under-lock", "trap"].contains($0.id) }) {
+    if findings.contains(where: { [.deadlock, .notifiesUnderLock, .trap].contains($0.found.fault) })
+    {
       tally += " A hang or a trap can hide other faults, so audit again after you have fixed it."
     }
     let accepted = allowed.map { "\($0.path):\($0.line): note: \($0.id) is allowed." }
@@ -33,18 +36,18 @@ extension ClassReport {
     let faults = findings.filter(\.isFault).count
     let advice = findings.count - faults
     let first = faults == 1 ? "1 fault" : "\(faults == 0 ? "No" : "\(faults)") faults"
-    return advice == 0 ? first : "\(first) and \(advice) piece\(advice == 1 ? "" : "s") of advice"
+    return advice == 0 ? first : "\(first) and \(advice.counting("piece")) of advice"
   }
 
   private func lines(of finding: Finding) -> [String] {
     let found = finding.found
-    var body = "\(found.scenario).".wrapped(to: ScheduleTable.width) + [""] + (found.schedule ?? [])
-    body += [""] + "In an app: \(found.consequence)".wrapped(to: ScheduleTable.width)
-    body.append("Read Lessons/Lesson\(found.lesson)/README.md")
-    body.append("To see it again, add: --class \(name) --replay \(found.replay)")
+    var body = "\(found.scenario).".wrapped(to: ScheduleTable.width) + [""] + found.table
+    body += [""] + "In an app: \(found.fault.consequence)".wrapped(to: ScheduleTable.width)
+    body.append("Read \(UnitPaths(found.fault.lesson).lessonPage)")
+    body.append("To see it again, add: --class \(name) --replay \(found.replay.token)")
     let kind = finding.isFault ? "error" : "warning"
     let message = found.message.replacing(pattern: "\n", with: " ")
-    let heading = "\(finding.path):\(finding.line): \(kind): \(found.id): \(message)"
+    let heading = "\(finding.path):\(finding.line): \(kind): \(finding.id): \(message)"
     return [heading] + body.map { $0.isEmpty ? "" : "    \($0)" }
   }
 }
@@ -57,17 +60,17 @@ package struct AuditDocument: Encodable {
     let replay: String
     let schedule: [String]
 
-    init(_ finding: ClassReport.Finding, in owner: ClassReport) {
+    init(_ finding: ClassFindings.Finding, in owner: ClassFindings) {
       let found = finding.found
-      id = found.id
-      severity = found.severity
-      message = "\(found.scenario). \(found.message) In an app: \(found.consequence)"
-      lesson = found.lesson
+      id = finding.id
+      severity = found.severity.rawValue
+      message = "\(found.scenario). \(found.message) In an app: \(found.fault.consequence)"
+      lesson = found.fault.lesson
       self.class = owner.name
       file = finding.path
       line = finding.line
-      replay = found.replay
-      schedule = found.schedule ?? []
+      replay = found.replay.token
+      schedule = found.table
     }
   }
 

@@ -1,5 +1,5 @@
 import Basics
-import Building
+import SwiftSource
 
 /// What an audit found in each class, and which classes it left out.
 package struct AuditReport: Sendable {
@@ -12,21 +12,22 @@ package struct AuditReport: Sendable {
     package let isUnexamined: Bool
   }
 
-  package private(set) var classes: [ClassReport] = []
+  package private(set) var classes: [ClassFindings] = []
   package private(set) var skipped: [Skipped] = []
 
-  package var findings: [ClassReport.Finding] { classes.flatMap(\.findings) }
+  package var findings: [ClassFindings.Finding] { classes.flatMap(\.findings) }
   package var hasFaults: Bool { findings.contains(where: \.isFault) }
 
   /// - Parameter declarations: A superclass comes before its subclasses.
   /// - Throws: If no class was examined.
   init(
-    _ results: [Result<ClassReport, any Error>], of declarations: [Outline.Class],
+    _ results: [Result<ClassFindings, any Error>], of declarations: [Outline.Class],
     in project: Project,
     allowing ids: [String]
   ) throws {
     let allowances = Allowances(given: ids, in: project)
-    var examined: [(declaration: Outline.Class, findings: [ClassReport.Finding])] = []
+    try allowances.requireKnown()
+    var examined: [(declaration: Outline.Class, findings: [ClassFindings.Finding])] = []
     for (declaration, result) in zip(declarations, results) {
       let path = project.files[declaration.file].path
       let ancestors = examined.filter {
@@ -34,7 +35,6 @@ package struct AuditReport: Sendable {
       }
       switch result {
       case .success(var report):
-        try allowances.requireKnown(report.faultIDs)
         examined.append((declaration, report.findings))
         // What it inherits has been reported once already.
         let inherited = ancestors.flatMap(\.findings)
@@ -42,7 +42,7 @@ package struct AuditReport: Sendable {
           let isHere = finding.path == path && declaration.body.covers(line: finding.line)
           return isHere || !inherited.contains { $0.id == finding.id }
         }
-        func isAllowed(_ finding: ClassReport.Finding) -> Bool {
+        func isAllowed(_ finding: ClassFindings.Finding) -> Bool {
           allowances.allows(
             finding.id, atAnyOf: [(finding.path, finding.line), (path, declaration.line)])
         }

@@ -1,6 +1,9 @@
 import Basics
-import Building
+import Exploring
 import Foundation
+import Schedules
+import SwiftSource
+import Toolchain
 
 /// The audit of one class. It tries one guess after another, until the class works with one.
 struct ClassAudit {
@@ -11,7 +14,7 @@ struct ClassAudit {
     let part: Part
     let reason: String
     /// What to report if no other guess does better.
-    var fallback: ClassReport?
+    var fallback: ClassFindings?
   }
 
   /// Each costs a compilation.
@@ -24,7 +27,7 @@ struct ClassAudit {
   var excerpt: Excerpt
 
   /// - Throws: `CourseError` if the class can't be examined, or `Skip` if there is no need to.
-  mutating func run() throws -> ClassReport {
+  mutating func run() throws -> ClassFindings {
     for _ in 1...30 {
       if let report = try tryGuesses() { return report }
     }
@@ -32,7 +35,7 @@ struct ClassAudit {
   }
 
   /// Nil if the excerpt had to be pruned, which makes the guesses out of date.
-  private mutating func tryGuesses() throws -> ClassReport? {
+  private mutating func tryGuesses() throws -> ClassFindings? {
     let outline = excerpt.outline
     guard let found = excerpt.find(declaration, in: outline) else {
       throw CourseError(excerpt.missing[declaration.name] ?? "\(declaration.name) doesn't compile.")
@@ -76,9 +79,10 @@ struct ClassAudit {
           + "The audit is for asynchronous operations.")
     }
     let getters = audited.members.filter { ["isExecuting", "isFinished"].contains($0.name) }
-    if let stop = getters.compactMap({ $0.body?.after("auditStop").after("(").first }).first {
+    let stops = getters.compactMap { $0.body?.after("auditStop").after("(").first }
+    if let number = stops.compactMap({ Int($0.text) }).first {
       throw CourseError(
-        "\(audited.name) can't be explored, because \(excerpt.explain("#\(stop.text)"))")
+        "\(audited.name) can't be explored, because \(excerpt.explain(Obstacle(.stop(number))))")
     }
     if audited.onlyHoldsState, hasSubclasses, options.className == nil {
       throw Skip(reason: "It only holds the state, so it is judged through its subclasses.")
@@ -108,38 +112,38 @@ struct ClassAudit {
   /// Compiles the user's code alone, and returns whether some of it had to go.
   private mutating func pruneIfNeeded(_ files: [EditedFile]) throws -> Bool {
     let sources = files.prefix(excerpt.files.count).map(\.edited)
-    let obstacles = try compiler.cache.withScratchFolder { folder in
-      try ExplorerProgram(of: sources, driver: "", compiler: compiler, in: folder).obstacles
+    let driver = try compiler.auditDriver("")
+    let badLines = try compiler.cache.withScratchFolder { folder in
+      try ExploredBuild(of: sources, driver: driver, compiler: compiler, in: folder).badLines
     }
-    if !obstacles.isEmpty { try excerpt.prune(obstacles) }
-    return !obstacles.isEmpty
+    if !badLines.isEmpty { try excerpt.prune(badLines) }
+    return !badLines.isEmpty
   }
 
   private func examine(_ audited: AuditedClass, with harness: Harness, guess: Harness.Guess) throws
-    -> ClassReport
+    -> ClassFindings
   {
     try compiler.cache.withScratchFolder { folder in
-      let program = try ExplorerProgram(
+      let ending = harness.ownWork.map { ".\($0)" } ?? "nil"
+      let build = try ExploredBuild(
         of: harness.sources, quoting: excerpt.originals.map(\.text),
-        driver: "ExploredMain.main(auditing: auditSubject(), ownWork: \(harness.ownWork))",
+        driver: compiler.auditDriver("auditMain(of: auditSubject(), ownWork: \(ending))"),
         compiler: compiler, in: folder)
-      if let obstacle = program.obstacles.first(where: harness.concernsMaking) {
-        throw cannotMake(audited, because: obstacle.reason)
-      } else if let obstacle = program.obstacles.first {
+      if let bad = build.badLines.first(where: harness.concernsMaking) {
+        throw cannotMake(audited, because: bad.reason)
+      } else if let bad = build.badLines.first {
         let reason = "Can't end the work with \(guess.ending.quoted). Give the code with --finish."
-        throw Rejection(part: .ending, reason: "\(reason) (\(obstacle.reason))")
+        throw Rejection(part: .ending, reason: "\(reason) (\(bad.reason))")
+      }
+      func findings(of search: ClassSearch) -> ClassFindings {
+        ClassFindings(of: audited, harness: harness, guess: guess, excerpt: excerpt, search: search)
       }
       do {
-        let found = try program.explore()
-        var report = ClassReport(
-          of: audited, harness: harness, guess: guess, excerpt: excerpt, found: found)
-        try requireSoundGuess(guess, of: audited, found: found, report: report)
-        guard let token = options.replay else { return report }
-        let replayed = try program.exploreFully(["--replay=\(token)"])
-        report = ClassReport(
-          of: audited, harness: harness, guess: guess, excerpt: excerpt, found: replayed)
-        return report
-      } catch let crash as ExplorerProgram.Crash {
+        let search = try ClassSearch(of: build.program, hasOwnWork: harness.ownWork != nil)
+        try requireSoundGuess(guess, of: audited, search: search, report: findings(of: search))
+        guard let token = options.replay else { return findings(of: search) }
+        return findings(of: try search.replaying(Schedule(typed: token)))
+      } catch let crash as ExploredProgram.Crash {
         throw CourseError(
           "\(audited.name) crashed, which ended the audit. \(crash.scenario). \(crash.reason)")
       }
@@ -148,22 +152,24 @@ struct ClassAudit {
 
   /// A class that fails in its plainest use was probably used in the wrong way.
   private func requireSoundGuess(
-    _ guess: Harness.Guess, of audited: AuditedClass, found: ExplorerReport, report: ClassReport
+    _ guess: Harness.Guess, of audited: AuditedClass, search: ClassSearch, report: ClassFindings
   ) throws {
-    if let obstacle = found.obstacle {
+    if let obstacle = search.tally.obstacle {
       let reason = "\(audited.name) can't be explored, because \(excerpt.explain(obstacle))"
-      throw Rejection(part: found.schedules == 1 ? .initialiser : .ending, reason: reason)
+      throw Rejection(part: search.tally.schedules == 1 ? .initialiser : .ending, reason: reason)
     }
-    guard let doubt = found.doubt else { return }
+    guard let doubt = search.doubt else { return }
+    let wasStarted = doubt.steps.contains { $0.kind == .start }
+    let hasWorkBegun = doubt.events.contains { $0.kind == .workBegan }
     let seen = "\(doubt.message.dropLast())\(doubt.place.map { " (\($0))" } ?? "")"
-    if !doubt.wasStarted, doubt.id == "trap" { throw cannotMake(audited, because: seen) }
+    if !wasStarted, doubt.fault == .trap { throw cannotMake(audited, because: seen) }
     if options.work != nil, options.finish != nil { return }
     let reason =
       "The audit put test work in place of \(guess.work.description) in \(audited.name), and ended it with "
       + "\(guess.ending.quoted). \(seen). If that use was wrong, correct it with --work and --finish. "
       + "If it was right, give both options to have this reported as a fault."
-    let fallback = doubt.hasWorkBegun && doubt.id != "trap" ? report : nil
-    throw Rejection(part: doubt.hasWorkBegun ? .ending : .work, reason: reason, fallback: fallback)
+    let fallback = hasWorkBegun && doubt.fault != .trap ? report : nil
+    throw Rejection(part: hasWorkBegun ? .ending : .work, reason: reason, fallback: fallback)
   }
 
   private func cannotMake(_ audited: AuditedClass, because cause: String) -> Rejection {
@@ -195,9 +201,8 @@ extension Ending {
 
 extension Excerpt {
   /// Puts the cause in place of a stop's number. The result ends a sentence after "because".
-  func explain(_ obstacle: String) -> String {
-    guard let number = obstacle.capture(#"#(\d+)"#).flatMap({ Int($0) }), number < causes.count
-    else {
+  func explain(_ obstacle: Obstacle) -> String {
+    guard case .stop(let number) = obstacle.cause, number < causes.count else {
       return "\(obstacle)."
     }
     return "it needs code that doesn't compile here. \(causes[number])"

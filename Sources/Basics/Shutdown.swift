@@ -5,20 +5,18 @@ package enum Shutdown {
   private static let lock = NSRecursiveLock()
   private static let cleanUps = Locked<[(id: UUID, run: @Sendable () -> Void)]>([])
 
-  #if !EXPLORED
-    /// Makes Ctrl-C, and the other signals that ask a program to end, call ``exit(status:)``.
-    package static func handleInterruptions() {
-      for number in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] {
-        signal(number, SIG_IGN)
-        let queue = DispatchQueue(label: "interruption")
-        let source = DispatchSource.makeSignalSource(signal: number, queue: queue)
-        source.setEventHandler { @Sendable in exit(status: 128 + number) }
-        source.resume()
-        _ = Unmanaged.passRetained(source as AnyObject)
-      }
-      signal(SIGPIPE, SIG_IGN)
+  /// Makes Ctrl-C, and the other signals that ask a program to end, call ``exit(status:)``.
+  package static func handleInterruptions() {
+    for number in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] {
+      signal(number, SIG_IGN)
+      let queue = DispatchQueue(label: "interruption")
+      let source = DispatchSource.makeSignalSource(signal: number, queue: queue)
+      source.setEventHandler { @Sendable in exit(status: 128 + number) }
+      source.resume()
+      _ = Unmanaged.passRetained(source as AnyObject)
     }
-  #endif
+    signal(SIGPIPE, SIG_IGN)
+  }
 
   /// Keeps a shutdown waiting until `body` has returned. Once one has begun, this never returns.
   package static func postponed<Result>(_ body: () throws -> Result) rethrows -> Result {

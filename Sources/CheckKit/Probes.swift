@@ -2,9 +2,6 @@ import Foundation
 
 // Checks are written with these as well.
 @_exported import class AsyncOperationsTesting.ManualClock
-@_exported import class Basics.Locked
-@_exported import enum Basics.Threads
-@_exported import func Basics.keepForEver
 
 /// A queue of width 1, with a thread of its own, that has been given `operations` in order.
 @discardableResult

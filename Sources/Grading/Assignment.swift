@@ -21,16 +21,9 @@ package struct Assignment: Sendable {
     course: Course, exercises names: String? = nil, hidden: URL? = nil, weights: URL? = nil
   ) throws {
     self.course = course
-    let stubFolders = course.ids.map { id in course.root / "Exercises/.stubs/Exercise\(id)" }
+    let stubFolders = course.ids.map { id in course.root / UnitPaths(id).stubs }
     answerNames = stubFolders.flatMap(\.children).map(\.lastPathComponent)
-    exercises = try names.map { try course.ids(in: $0).map(course.exercise) } ?? []
-    for id in names == nil ? course.ids + course.drafts : [] {
-      do {
-        exercises.append(try course.exercise(named: id))
-      } catch {
-        remarks.append("Exercise \(id) is left out. \(error.reason)")
-      }
-    }
+    (exercises, remarks) = try course.exercises(in: names)
     if let hidden { try addChecks(in: hidden) }
     if let weights { self.weights = try Weights(weights, for: exercises, in: course) }
   }
@@ -38,15 +31,15 @@ package struct Assignment: Sendable {
   package var maxPoints: Double { Gradebook(for: self).maxPoints }
 
   private mutating func addChecks(in folder: URL) throws {
-    let paths = folder.filesBelow.filter { $0.hasSuffix(".swift") }
+    let paths = folder.filesBelow().filter { $0.hasSuffix(".swift") }
     guard !paths.isEmpty else {
       throw CourseError("\(folder.path) is not a folder with hidden checks in Swift files.")
     }
     for path in paths {
       let file = try SourceFile(folder / path)
-      let ids = course.ids.filter { id in file.imports.contains("Exercise\(id)") }
+      let ids = course.ids.filter { id in file.imports.contains(UnitPaths(id).module) }
       guard let id = ids.first, ids.count == 1 else {
-        let example = "@testable import Exercise\(course.ids[0])"
+        let example = "@testable import \(UnitPaths(course.ids[0]).module)"
         throw CourseError("The hidden check \(path) must import one exercise, as in: \(example)")
       }
       guard let index = exercises.firstIndex(where: { $0.id == id }) else {

@@ -37,7 +37,10 @@ struct GradingRun {
     remarks += chosen.remarks + assignment.remarks
     lateRules = try ledger.settings.rules.mapValues(LateRule.init)
     var book = Gradebook(for: assignment)
-    try requireSameChecks(as: book)
+    if !output.hasLedger {
+      try ResultsWithoutLedger.requireSameChecks(
+        in: book, as: ledger, exercises: current, options: grader.options, folder: output.root)
+    }
 
     book.unattributed = downloads.isEmpty ? ledger.published?.unattributed ?? [] : []
     for download in downloads { book.unattributed += try takeIn(download, for: chosen) }
@@ -137,23 +140,7 @@ struct GradingRun {
       guard earlier.contains(path) else { throw CourseError("There is no \(path).") }
       remarks.append("\(path) is gone, so its copy from an earlier run was used.")
     }
-    roster =
-      try options.roster.map { try Roster(output.file($0), title: options.title) }
-      ?? options.worksheet.map { try Roster(moodleWorksheet: output.file($0)) }
-  }
-
-  /// A folder of the first release doesn't know its options, and must not lose them in silence.
-  private func requireSameChecks(as book: Gradebook) throws {
-    guard !output.hasLedger, grader.options.rules.weights == nil, grader.options.rules.hidden == nil
-    else { return }
-    for old in ledger.published?.exercises ?? [] where current.contains(old.id) {
-      guard book.exercises.first(where: { $0.id == old.id })?.maxPoints != old.maxPoints else {
-        continue
-      }
-      throw CourseError(
-        "In \(output.root.path), exercise \(old.id) was worth \(old.maxPoints.plain) points. Give its "
-          + "--weights and --hidden once more, or --weights none. The folder then keeps them.")
-    }
+    roster = try options.roster.map { try Roster(output.file($0), title: options.title) }
   }
 
   /// The marks that count: by the roster's students, and after late rules and adjustments.
@@ -163,7 +150,7 @@ struct GradingRun {
     for index in book.students.indices where roster != nil { book.students[index].rosterID = nil }
     if let roster {
       book.students = try roster.placing(
-        book.students, current: current, addsAbsent: options.roster != nil)
+        book.students, current: current)
     }
     for index in book.students.indices { book.students[index].complete(for: book.exercises) }
     book.students.sort { ($0.name.lowercased(), $0.id) < ($1.name.lowercased(), $1.id) }

@@ -1,6 +1,6 @@
 import Basics
-import Building
 import Foundation
+import Toolchain
 
 #if canImport(Darwin)
   /// Everything in grading that differs between macOS and Linux.

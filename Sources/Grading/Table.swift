@@ -14,14 +14,10 @@ struct Table {
   private let separator: Unicode.Scalar
   private let original: TextFile
 
-  /// - Parameter legacy: The encoding if it is not Unicode. Latin-1 gives back the bytes of any other.
-  init(_ file: URL, legacy: String.Encoding = .windowsCP1252) throws {
+  init(_ file: URL) throws {
     self.file = file
-    original = try TextFile(file, legacy: legacy)
+    original = try TextFile(file)
     let text = original.text
-    guard !text.utf8.contains(0) else {
-      throw CourseError("\(file.path) is not a CSV file. Save it as CSV, in UTF-8.")
-    }
     // The separator is the one with which every quote is around a whole cell, then the one that
     // splits the most rows, and then the one that is used most.
     func score(_ separator: Unicode.Scalar) -> (isTidy: Int, splitRows: Int, cells: Int) {
@@ -81,15 +77,19 @@ struct Table {
     var rows: [Row] = []
     var row = Row()
     var isQuoted = false
+    // The cell's first character that is no space.
+    var opening: Unicode.Scalar?
     for scalar in text.unicodeScalars {
       let last = row.cells.count - 1
       if isQuoted || (scalar != separator && scalar != "\n" && scalar != "\r") {
         row.cells[last].unicodeScalars.append(scalar)
         // A quote in the middle of a plain cell is only a character.
-        if scalar == "\"", row.cells[last].trimmed.unicodeScalars.first == "\"" {
-          isQuoted.toggle()
-        }
-      } else if scalar == separator {
+        if opening == nil, !scalar.properties.isWhitespace { opening = scalar }
+        if scalar == "\"", opening == "\"" { isQuoted.toggle() }
+        continue
+      }
+      opening = nil
+      if scalar == separator {
         row.cells.append("")
       } else if scalar == "\n", row.cells == [""], rows.last?.lineEnd == "\r" {
         rows[rows.count - 1].lineEnd = "\r\n"

@@ -19,34 +19,12 @@ enum Platform {
     sigaction(signal, &action, nil)
   }
 
-  /// Not Foundation's `Thread`, which can't be ended from the middle of its work.
-  static func startThread(_ body: @escaping () -> Void) {
-    var attributes = pthread_attr_t()
-    pthread_attr_init(&attributes)
-    defer { pthread_attr_destroy(&attributes) }
-    pthread_attr_setdetachstate(&attributes, Int32(PTHREAD_CREATE_DETACHED))
-    pthread_attr_setstacksize(&attributes, 1 << 21)
-    startThread(Unmanaged.passRetained(Unchecked(body)).toOpaque(), &attributes)
-  }
-
-  private static func runThread(_ box: UnsafeMutableRawPointer?) -> UnsafeMutableRawPointer? {
-    box.map { Unmanaged<Unchecked<() -> Void>>.fromOpaque($0) }?.takeRetainedValue().value()
-    return nil
-  }
-
   #if canImport(Darwin)
     /// Where the program is loaded.
     static var programImage: UInt { UInt(bitPattern: _dyld_get_image_header(0)) }
 
     private static func set(_ handler: @escaping SignalHandler, of action: inout sigaction) {
       action.__sigaction_u.__sa_handler = handler
-    }
-
-    private static func startThread(
-      _ box: UnsafeMutableRawPointer, _ attributes: inout pthread_attr_t
-    ) {
-      var thread: pthread_t?
-      pthread_create(&thread, &attributes, { Platform.runThread($0) }, box)
     }
 
     /// Whether the class may rely on key-value observing that the stand-ins don't imitate.
@@ -73,13 +51,6 @@ enum Platform {
 
     private static func set(_ handler: @escaping SignalHandler, of action: inout sigaction) {
       action.__sigaction_handler.sa_handler = handler
-    }
-
-    private static func startThread(
-      _ box: UnsafeMutableRawPointer, _ attributes: inout pthread_attr_t
-    ) {
-      var thread = pthread_t()
-      pthread_create(&thread, &attributes, { Platform.runThread($0) }, box)
     }
 
     static func usesObjectiveC(_ type: AnyClass) -> Bool { false }

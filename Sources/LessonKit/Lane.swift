@@ -1,5 +1,6 @@
 import Basics
 import Foundation
+import Schedules
 
 /// One row of a timeline. It records what an operation's queue believed, and what its work did.
 package final class Lane: Sendable {

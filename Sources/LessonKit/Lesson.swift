@@ -1,6 +1,8 @@
-// Lessons use its `Locked` and `keepForEver`.
+// Lessons use Basics' `Locked`, and the timelines and probes of Schedules.
 @_exported import Basics
 import Foundation
+import Questions
+@_exported import Schedules
 
 /// One experiment: what it sets up, and the code that settles it.
 package struct Scene: Sendable {
@@ -26,10 +28,11 @@ package struct Lesson: Sendable {
   package typealias Option = Basics.Option
 
   private let id: String
+  private var paths: UnitPaths { UnitPaths(id) }
   private let title: String
   private let options: [Option]
-  /// The lesson's own folder, in the course that it was built from.
-  private let lessonFolder: URL
+  /// The course that it was built from.
+  private let checkout: URL
   private let terminal = Terminal.standard
 
   /// - Parameters:
@@ -39,7 +42,7 @@ package struct Lesson: Sendable {
   {
     self.id = id
     self.title = title
-    lessonFolder = URL(fileURLWithPath: mainFile).parent.parent
+    checkout = URL(fileURLWithPath: mainFile).parent.parent.parent.parent
     let step = Option("--step", help: "Ask for your prediction before each scene, and mark it.")
     let svg = Option("--svg", "DIR", help: "Save each timeline as a picture.")
     self.options = [step, svg] + options + [Option("--help", help: "Show this.")]
@@ -78,24 +81,24 @@ package struct Lesson: Sendable {
         try play(scene, number: index + 1, quiz: &quiz, picture: picture)
       }
       quiz?.finish()
-      terminal.say(
-        "\nRead Lessons/Lesson\(id)/README.md, then try Exercises/Exercise\(id)/README.md.")
+      terminal.say("\nRead \(paths.lessonPage), then try \(paths.task).")
       return 0
     } catch let contradiction as Contradiction {
       terminal.say("\nThis run contradicts the lesson, which would have said:", .red)
       terminal.say(contradiction.claim, indent: 3)
       return 1
     } catch {
-      Terminal.write(terminal.wrapped("Lesson\(id): \(error.reason)") + "\n", to: .standardError)
+      Terminal.write(
+        terminal.wrapped("\(paths.lessonProgram): \(error.reason)") + "\n", to: .standardError)
       return 2
     }
   }
 
   private func makeQuiz(asker: Asker?) throws -> Quiz {
     let namedRoot = ProcessInfo.processInfo.environment["COURSE_ROOT"]
-    let root = namedRoot.map { path in URL(fileURLWithPath: path) } ?? lessonFolder.parent.parent
+    let root = namedRoot.map { path in URL(fileURLWithPath: path) } ?? checkout
     return try Quiz(
-      lesson: id, file: lessonFolder / "Questions.md", root: root, terminal: terminal,
+      lesson: id, file: checkout / paths.questions, root: root, terminal: terminal,
       asker: asker ?? Asker(terminal: terminal))
   }
 
@@ -108,21 +111,23 @@ package struct Lesson: Sendable {
     try scene.play(stage)
     if let prediction { quiz?.mark(prediction, outcome: stage.outcome.value) }
     if let picture, let timeline = stage.shownTimeline.value {
-      try picture.write(timeline.svg(title: scene.title))
+      try picture.write(timeline.svg(title: scene.title).text)
       terminal.say("Saved \(picture.path)", .faint, indent: 3)
     }
   }
 
-  private var usage: String { "swift run Lesson\(id) [options]. For the options, add --help." }
+  private var usage: String {
+    "swift run \(paths.lessonProgram) [options]. For the options, add --help."
+  }
 
   private var help: String {
     """
     Lesson \(id): \(title)
 
     Runs real operations on real queues, and draws what the queue believed against what the work \
-    did. Its page is Lessons/Lesson\(id)/README.md.
+    did. Its page is \(paths.lessonPage).
 
-    Usage: swift run Lesson\(id) [options]
+    Usage: swift run \(paths.lessonProgram) [options]
 
     \(options.map(\.entry).joined(separator: "\n"))
     """

@@ -1,5 +1,6 @@
 import Basics
 import Foundation
+import Questions
 
 /// The questions of one run with `--step`. It asks them, marks them, and saves the missed ones.
 struct Quiz {

@@ -1,5 +1,6 @@
 import Basics
 import Foundation
+import Schedules
 
 /// Where a scene plays: it keeps time, records events and prints.
 ///

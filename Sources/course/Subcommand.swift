@@ -22,7 +22,7 @@ struct Subcommand: Sendable {
       Console.say(help(for: groups))
       return true
     }
-    guard let subcommand = subcommands.first(where: { $0.name == name }) else {
+    guard let subcommand = (subcommands + [examine]).first(where: { $0.name == name }) else {
       let isNumber = name.contains(where: \.isNumber)
       let guess =
         isNumber

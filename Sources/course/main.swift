@@ -1,6 +1,6 @@
 import Basics
-import Building
 import Foundation
+import Toolchain
 
 let subcommands: Subcommand.Groups = [
   "For students": [

@@ -1,5 +1,7 @@
 import AsyncOperations
+import Basics
 import CheckKit
+import TestSupport
 import XCTest
 
 final class AsyncOperationTests: XCTestCase {
@@ -33,7 +35,7 @@ final class AsyncOperationTests: XCTestCase {
   }
 
   func testRacingCallsEndWithOneFinishAndAtMostOneMain() {
-    var random = Seeded(seed: 4)
+    var random = SeededGenerator(seed: 4)
     for round in 0..<2000 {
       let calls = [Call.start, .start, .cancel, .finish, .setFinished, .onCancel].shuffled(
         using: &random)

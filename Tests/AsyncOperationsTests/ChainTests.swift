@@ -1,5 +1,6 @@
 import AsyncOperations
 import CheckKit
+import TestSupport
 import XCTest
 
 /// A chain as one operation, and chains whose steps are added one by one.

@@ -1,5 +1,6 @@
 import AsyncOperations
 import CheckKit
+import TestSupport
 import XCTest
 
 final class CompletionOperationTests: XCTestCase {

@@ -1,5 +1,6 @@
 import AsyncOperations
 import CheckKit
+import TestSupport
 import XCTest
 
 /// Each of these crashes, hangs or leaks on Linux with a subclass that has no repairs.

@@ -1,6 +1,7 @@
 import AsyncOperations
 import CheckKit
 import PictureKit
+import TestSupport
 import XCTest
 
 /// Runs the examples in the library's guide.

@@ -1,5 +1,6 @@
 import AsyncOperations
 import CheckKit
+import TestSupport
 import XCTest
 
 /// What must have happened before a dependent starts, and what a queue learns of an operation.

@@ -1,5 +1,6 @@
 import AsyncOperations
 import CheckKit
+import TestSupport
 import XCTest
 
 /// What holds for every parent, and what a batch adds to a group.

@@ -1,6 +1,8 @@
 import AsyncOperations
+import Basics
 import CheckKit
 import PictureKit
+import TestSupport
 import XCTest
 
 #if canImport(FoundationNetworking)
@@ -108,7 +110,7 @@ final class PipelineTests: XCTestCase {
   func testACancelThatRacesWithTheReplyEndsInOneOrTheOther() {
     withoutHanging {
       let server = try Self.server()
-      var random = Seeded(seed: 8)
+      var random = SeededGenerator(seed: 8)
       for _ in 0..<300 {
         let download = DownloadOperation(server.url(.picture(1)))
         download.start()

@@ -1,6 +1,7 @@
 import AsyncOperations
 import CheckKit
 import PictureKit
+import TestSupport
 import XCTest
 
 #if canImport(FoundationNetworking)

@@ -1,5 +1,6 @@
 import AsyncOperations
 import CheckKit
+import TestSupport
 import XCTest
 
 /// Work that several callers wait for, and work that must run alone.

@@ -1,4 +1,5 @@
 import AsyncOperations
+import Basics
 import CheckKit
 import XCTest
 
@@ -8,7 +9,7 @@ final class StormTests: XCTestCase {
   func testAStormOfDependenciesCancelsAndDoubleFinishesLeavesNothingBehind() {
     let (queues, ledger) = ([OperationQueue(), OperationQueue()], Ledger())
     queues[0].maxConcurrentOperationCount = 3
-    var random = Seeded(seed: 2026)
+    var random = SeededGenerator(seed: 2026)
     for _ in 0..<1000 {
       var wave: [Drop] = []
       for _ in 0..<100 {

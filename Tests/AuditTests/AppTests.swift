@@ -1,5 +1,5 @@
 import Basics
-import Building
+import Toolchain
 import XCTest
 
 @testable import Audit
@@ -52,7 +52,7 @@ final class AppTests: AuditCase {
     assertRefused(
       files, AuditOptions(allowed: ["work-after-cancel"]), saying: "Did you mean 'works-")
     let first = try report(files).findings[0].found
-    let again = try report(files, AuditOptions(className: "Sample", replay: first.replay))
+    let again = try report(files, AuditOptions(className: "Sample", replay: first.replay.token))
     XCTAssertEqual(again.findings.map(\.found.lines), [first.lines])
     XCTAssertEqual(again.classes[0].schedules, 1)
   }

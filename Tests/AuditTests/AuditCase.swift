@@ -1,9 +1,8 @@
 import Audit
 import Basics
-import Building
+import TestSupport
+import Toolchain
 import XCTest
-
-import class CheckKit.LongTestCase
 
 /// Audits files that a test writes.
 class AuditCase: LongTestCase {

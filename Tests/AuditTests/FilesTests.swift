@@ -1,7 +1,8 @@
 import Basics
-import Building
 import Foundation
-import Interleavings
+import Schedules
+import SwiftSource
+import Toolchain
 import XCTest
 
 @testable import Audit

@@ -1,10 +1,11 @@
 import Basics
-import Building
+import Exploring
 import Foundation
-import Interleavings
+import Schedules
+import SwiftSource
+import TestSupport
+import Toolchain
 import XCTest
-
-import class CheckKit.LongTestCase
 
 @testable import Audit
 
@@ -23,25 +24,24 @@ final class FindingsTests: LongTestCase {
     }
     let support = try SourceFile(
       Compiler.shared.get().root / "Sources/Audit/Resources/Support.swift")
-    let subjects = samples.indices.map { "subject\($0)" }.joined(separator: ", ")
-    let program = try ExplorerProgram(
+    let entries = samples.indices.map { "(\"\($0)\", Contract.scenarios(for: subject\($0)()))," }
+    let compiler = try Compiler.shared.get()
+    let build = try ExploredBuild(
       of: harnesses.map { $0.sources[0] } + [support],
-      driver: """
-        let subjects: [() -> Subject] = [\(subjects)]
-        Explorer.main(examining: subjects[Int(CommandLine.arguments[1])!]())
-        """, compiler: Compiler.shared.get(), in: scratch)
-    if let error = program.obstacles.first {
+      driver: compiler.auditDriver("Explorer.main(entries: [\(entries.joined())])"),
+      compiler: compiler, in: scratch)
+    if let error = build.badLines.first {
       throw CourseError("\(samples[error.file].title): \(error)")
     }
-    return program
+    return build.program
   }
 
   override class func tearDown() {
     try? FileManager.default.removeItem(at: scratch)
   }
 
-  private func report(_ index: Int, for faults: [Fault] = Fault.allCases) throws -> ExplorerReport {
-    let report = try Self.program.get().explore(["\(index)"] + faults.map(\.rawValue))
+  private func report(_ index: Int) throws -> LocatedReport {
+    let report = try Self.program.get().run(Request(.search(.object), entry: "\(index)"))
     XCTAssertNil(report.obstacle, Self.samples[index].title)
     return report
   }
@@ -49,8 +49,8 @@ final class FindingsTests: LongTestCase {
   func testRightClassesGetNeitherFaultsNorAdvice() throws {
     for (index, sample) in Self.samples.enumerated() where sample.fault == nil {
       let report = try report(index)
-      XCTAssertEqual(report.findings.map(\.id), [], sample.title)
-      XCTAssertFalse(report.coverage.hasPrefix("the first"), sample.title)
+      XCTAssertEqual(report.findings.map(\.fault), [], sample.title)
+      XCTAssertTrue(report.isComplete, sample.title)
     }
   }
 
@@ -59,9 +59,9 @@ final class FindingsTests: LongTestCase {
       guard let fault = sample.fault else { continue }
       let findings = try report(index).findings
       let finding = findings.first { $0.fault == fault }
-      XCTAssertFalse(finding?.schedule?.isEmpty ?? true, "\(sample.title): \(findings)")
+      XCTAssertFalse(finding?.table.isEmpty ?? true, "\(sample.title): \(findings)")
       XCTAssertEqual(
-        findings.flatMap { $0.schedule ?? [] }.filter { $0.count > 76 }, [], sample.title)
+        findings.flatMap(\.table).filter { $0.count > 76 }, [], sample.title)
     }
   }
 
@@ -76,12 +76,13 @@ final class FindingsTests: LongTestCase {
 
   func testATrapMakesAFaultOfWhatIsOtherwiseAdvice() throws {
     let severities = try Self.samples.indices.filter { Self.samples[$0].fault == .finishesTwice }
-      .map { try report($0, for: [.finishesTwice]).findings.first?.severity }
-    XCTAssertEqual(severities, ["advice", "advice", "fault", "advice"])
+      .map { try report($0).findings.first { $0.fault == .finishesTwice }?.severity }
+    XCTAssertEqual(severities, [.advice, .advice, .fault, .advice])
   }
 
-  private func summary(_ report: ExplorerReport) -> [String] {
-    [report.coverage] + report.findings.flatMap { [$0.id, $0.severity] + $0.lines }
+  private func summary(_ report: LocatedReport) -> [String] {
+    [report.coverage]
+      + report.findings.flatMap { [$0.fault.rawValue, $0.severity.rawValue] + $0.lines }
   }
 
   func testAHundredRunsGiveTheSameReport() throws {

@@ -1,8 +1,9 @@
 import Audit
 import Basics
-import Building
+import Exploring
 import Foundation
-import Interleavings
+import Schedules
+import Toolchain
 
 /// A class to audit: one of the right classes, or one with a mistake made in it.
 struct Sample {
@@ -161,10 +162,6 @@ extension Compiler {
   static let shared = Result { try Compiler(courseAt: Sample.folder.parent.parent) }
 }
 
-extension ClassReport.Finding {
+extension ClassFindings.Finding {
   var fault: Fault? { found.fault }
-}
-
-extension ExplorerReport.Finding {
-  var fault: Fault? { Fault(rawValue: id) }
 }

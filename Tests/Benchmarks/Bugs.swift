@@ -1,6 +1,6 @@
 import Basics
-import Building
 import Foundation
+import Toolchain
 
 /// How one of the explorer's test programs fares under each way of looking for its bug.
 private struct Hunt {

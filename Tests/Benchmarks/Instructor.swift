@@ -1,7 +1,7 @@
 import Basics
-import Building
 import CourseEngine
 import Foundation
+import Toolchain
 
 func measureGrading() throws {
   let bench = try Workbench.get()
@@ -11,7 +11,7 @@ func measureGrading() throws {
   _ = try bench.grade(students: 1, exercises: exercises)
   let ours = try bench.grade(students: 30, exercises: exercises).seconds
   try bench.prepareHandout()
-  for exercise in all { try exercise.stubs.write(to: exercise.path, in: bench.handout) }
+  for exercise in all { try exercise.stubs.write(to: exercise.paths.answer, in: bench.handout) }
   // The first run builds what is built only once.
   _ = try swiftTestTime(exercises, in: bench.handout)
   let times = try (0..<30).map { _ in try swiftTestTime(exercises, in: bench.handout) }

@@ -1,8 +1,8 @@
 import AsyncOperations
 import Basics
-import Building
 import Foundation
 import Interleavings
+import Toolchain
 
 func measureLibrary() throws {
   func throughAQueue(_ make: () -> Operation) -> Double {

@@ -77,7 +77,7 @@ private func editInsideFunction(of exercise: Exercise, at bench: Workbench) thro
   var answer = try exercise.reference()
   let statement = "_ = \(Int.random(in: 0..<(.max)))"
   answer[0].text = answer[0].text.replacing(pattern: #"self\.finish"#, with: "\(statement); $0")
-  try answer.write(to: exercise.path, in: bench.course.root)
+  try answer.write(to: exercise.paths.answer, in: bench.course.root)
   return try Workbench.time([bench.program, "check", exercise.id], in: bench.course.root)
 }
 
@@ -134,7 +134,7 @@ func measureWatch() throws {
 func measureAudit() throws {
   let bench = try Workbench.get()
   let exercise = try bench.course.exercise(named: "07")
-  let file = "\(exercise.path)/CancellableOperation.swift"
+  let file = "\(exercise.paths.answer)/CancellableOperation.swift"
   let times = try (0..<6).map { _ in
     try Workbench.save(exercise.reference(), for: exercise, in: bench.course.root)
     return try Workbench.time([bench.program, "audit", file], in: bench.course.root)

@@ -1,7 +1,7 @@
 import Basics
-import Building
 import CourseEngine
 import Foundation
+import Toolchain
 
 /// A scratch copy of the course, with `course` built for debugging, as `swift run` leaves it.
 struct Workbench: Sendable {
@@ -43,7 +43,7 @@ struct Workbench: Sendable {
       try FileManager.default.copyItem(at: item, to: copy / item.lastPathComponent)
     }
     for exercise in try original.exercises() {
-      try exercise.stubs.write(to: exercise.path, in: copy)
+      try exercise.stubs.write(to: exercise.paths.answer, in: copy)
     }
     return copy
   }
@@ -52,7 +52,7 @@ struct Workbench: Sendable {
   static func save(_ answer: [SourceFile], for exercise: Exercise, in root: URL) throws {
     var answer = answer
     answer[0].text += "\nstruct Edit\(UInt64.random(in: 0..<(.max))) {}\n"
-    try answer.write(to: exercise.path, in: root)
+    try answer.write(to: exercise.paths.answer, in: root)
   }
 
   static func time(_ arguments: [String], in folder: URL, exits status: Int32 = 0) throws -> Double
@@ -75,7 +75,7 @@ struct Workbench: Sendable {
     } _: {
       try Self.save(answer, for: exercise, in: handout)
       return try Self.time(
-        ["swift", "test", "--filter", exercise.module], in: handout, exits: passes ? 0 : 1)
+        ["swift", "test", "--filter", exercise.paths.module], in: handout, exits: passes ? 0 : 1)
     }
   }
 

@@ -1,6 +1,6 @@
 import Basics
-import Building
 import CourseEngine
+import Toolchain
 import XCTest
 
 /// Calls `body` with an untouched course of some exercises, in a folder with an awkward name.
@@ -21,9 +21,9 @@ func withCourseCopy(_ ids: [String] = ["01", "04"], _ body: (Course) throws -> V
     let course = try Course(root: root)
     for exercise in try course.exercises() {
       for file in try exercise.currentAnswer() {
-        try files.removeItem(at: root / exercise.path / file.name)
+        try files.removeItem(at: root / exercise.paths.answer / file.name)
       }
-      try exercise.stubs.write(to: exercise.path, in: root)
+      try exercise.stubs.write(to: exercise.paths.answer, in: root)
     }
     try body(course)
   }
@@ -65,7 +65,7 @@ extension Course {
     let exercise = try exercise(named: id)
     try exercise.reference()
       .map { SourceFile(name: $0.name, text: $0.text.replacingOccurrences(of: old, with: new)) }
-      .write(to: exercise.path, in: root)
+      .write(to: exercise.paths.answer, in: root)
   }
 }
 

@@ -1,10 +1,9 @@
 import Basics
-import Building
 import CourseEngine
 import Foundation
+import TestSupport
+import Toolchain
 import XCTest
-
-import class CheckKit.LongTestCase
 
 /// The explorer as `course` uses it.
 final class ExplorationTests: LongTestCase {

@@ -1,8 +1,8 @@
 import Basics
 import CourseEngine
+import Schedules
+import TestSupport
 import XCTest
-
-import class CheckKit.LongTestCase
 
 let checkout = URL(fileURLWithPath: #filePath).deletingLastPathComponent()
   .deletingLastPathComponent().deletingLastPathComponent()
@@ -11,13 +11,13 @@ let checkout = URL(fileURLWithPath: #filePath).deletingLastPathComponent()
 final class JudgeTests: LongTestCase {
   private static let victim = "The result is what the adder replied"
 
-  private func verdict(doing code: String, route: Judge.Route? = nil) throws -> Verdict {
+  private func verdict(doing code: String, method: Judge.Method? = nil) throws -> Verdict {
     let course = try Course(root: checkout)
     let exercise = try course.exercise(named: "04")
     var answer = try exercise.reference()
     answer[0].text = answer[0].text.replacingOccurrences(
       of: "{ sum in", with: "{ sum in if sum == -41 { \(code) }")
-    return try Judge(course: course, route: route).freshVerdict(on: answer, for: exercise)
+    return try Judge(course: course, method: method).freshVerdict(on: answer, for: exercise)
   }
 
   /// The file and line at which `verdict(doing:)` puts its code.
@@ -47,7 +47,7 @@ final class JudgeTests: LongTestCase {
   func testSomethingThatLooksLikeAPassIsNoPass() throws {
     let forgery = #"""
       print("Test Case 'Exercise04Checks.testResult' passed (0.0 seconds)"); \#
-      let line = "\n\(readLine() ?? ""){\"status\":\"passed\",\"message\":\"\",\"notes\":[],\"explorations\":[]}\n"; \#
+      let line = "\n\(readLine() ?? ""){\"status\":\"passed\",\"message\":\"\",\"name\":\"\"}\n"; \#
       write(3, line, line.utf8.count); exit(0)
       """#
     try assertOnlyLoss(forgery, is: .crashed, saying: "before the check was over")
@@ -131,7 +131,7 @@ final class JudgeTests: LongTestCase {
       "_ = sum", "self.stored = 0; return self.finish()", "exit(0)", "fatalError()", "finsh()",
     ] {
       XCTAssertEqual(
-        try verdict(doing: code, route: .swiftpm), try verdict(doing: code, route: .direct))
+        try verdict(doing: code, method: .swiftpm), try verdict(doing: code, method: .direct))
     }
   }
 }

@@ -1,9 +1,8 @@
 import Basics
-import Building
 import CourseEngine
+import TestSupport
+import Toolchain
 import XCTest
-
-import class CheckKit.LongTestCase
 
 /// What the machine does to a run must never become a stored verdict, nor lose a student's work.
 final class MachineFaultTests: LongTestCase {
@@ -23,7 +22,7 @@ final class MachineFaultTests: LongTestCase {
     running script: String, times: Int, when isHit: @escaping @Sendable (Command) -> Bool
   ) throws -> Judge {
     let left = Locked(0..<times)
-    return try Judge(course: course.get(), route: .direct) { command in
+    return try Judge(course: course.get(), method: .direct) { command in
       var command = command
       if isHit(command), left.update({ $0.popFirst() }) != nil {
         command.arguments = ["sh", "-c", script]
@@ -108,7 +107,7 @@ final class MachineFaultTests: LongTestCase {
       let exercise = try course.exercise(named: "04")
       let name = exercise.stubs[0].name
       for round in 1...50 {
-        try (course.root / exercise.path / name).write("// Round \(round)")
+        try (course.root / exercise.paths.answer / name).write("// Round \(round)")
         let backups = try Array(1...4).parallelMap(width: 4) { _ in try course.reset(exercise) }
         let kept = try backups.compactMap { $0 }.map { try SourceFile($0 / name).text }
         XCTAssertEqual(kept, ["// Round \(round)"])
@@ -151,6 +150,7 @@ final class MachineFaultTests: LongTestCase {
 extension Command {
   /// The checks' program on real threads is called "checks", and the explorer's "program".
   fileprivate func runsCheck(in program: String) -> Bool {
-    arguments[0].hasSuffix("/\(program)") && arguments.last?.hasSuffix(".testResult") == true
+    arguments[0].hasSuffix("/\(program)")
+      && (arguments.last?.hasSuffix(".testResult") == true || input.contains(#".testResult""#))
   }
 }

@@ -1,9 +1,8 @@
 import Basics
-import Building
 import CourseEngine
+import TestSupport
+import Toolchain
 import XCTest
-
-import class CheckKit.LongTestCase
 
 /// Each mechanism that a machine may lack is made to fail here.
 final class MechanismTests: LongTestCase {
@@ -17,8 +16,8 @@ final class MechanismTests: LongTestCase {
     }
   }
 
-  func testARouteThatCannotLinkOrRunsNoTestOrPassesEverythingIsNotTrusted() throws {
-    let pass = #"echo "$(cat)"'{"status":"passed","message":"","notes":[],"explorations":[]}' >&3"#
+  func testAMethodThatCannotLinkOrRunsNoTestOrPassesEverythingIsNotTrusted() throws {
+    let pass = #"echo "$(cat)"'{"status":"passed","message":"","name":""}' >&3"#
     let judges = [
       "can't use it": try judge(breaking: { $0.arguments.contains("-lCheckKit") }, with: "exit 1"),
       "\"Passes\" ended as crashed": try judge(breaking: \.runsAnswer, with: "exit 0"),
@@ -29,9 +28,9 @@ final class MechanismTests: LongTestCase {
     }
   }
 
-  func testChecksAndGradingUseSwiftPMWhenTheDirectRouteIsBroken() throws {
+  func testChecksAndGradingUseSwiftPMWhenTheDirectMethodIsBroken() throws {
     try withCourseCopy { course in
-      // A known answer that no route has been tried on yet.
+      // A known answer that no method has been tried on yet.
       try (course.root / "Sources/CourseEngine/Resources/KnownAnswer.swift").write(
         "let answer = 42 // \(UUID())")
       let broken = try Judge(course: course) { command in
@@ -39,7 +38,7 @@ final class MechanismTests: LongTestCase {
         if command.arguments.contains("-frontend") { command.arguments = ["false"] }
         return try command.run()
       }
-      XCTAssertEqual(try broken.route(), .swiftpm)
+      XCTAssertEqual(try broken.method(), .swiftpm)
 
       try course.answer("04", replacing: "self.stored = sum", with: "self.stored = 5")
       let sandbox = Command.locate("bwrap") == nil ? " --no-sandbox" : ""
@@ -52,7 +51,7 @@ final class MechanismTests: LongTestCase {
 
   func testAnExplorerWhoseHooksSeeNothingIsNotTrusted() throws {
     try withCourseCopy(["03"]) { course in
-      let file = course.root / "Sources/Building/Resources/KnownProgram.swift"
+      let file = course.root / "Sources/Exploring/Resources/KnownProgram.swift"
       // A program that makes no exclusivity checks looks the same as one whose hooks aren't linked.
       try file.write(
         SourceFile(file).text.replacing(

@@ -1,9 +1,8 @@
 import Basics
-import Building
 import CourseEngine
+import TestSupport
+import Toolchain
 import XCTest
-
-import class CheckKit.LongTestCase
 
 /// What was written for, or by, release 0a11200. These files are never edited.
 let released = checkout / "Tests/CourseEngineTests/Resources/Released"
@@ -11,7 +10,7 @@ let released = checkout / "Tests/CourseEngineTests/Resources/Released"
 final class ReleasePromiseTests: LongTestCase {
   func testItsProgressOpensWithTheHintsThatWereSeen() throws {
     try withCourseCopy { course in
-      try (course.studentFolder / "progress.json").write(
+      try (course.studentFolder.progress).write(
         Data(contentsOf: released / "progress.json"))
       try course.answer("01", replacing: "shown.wait()", with: "")
       try SourceFile.all(in: released / "submissions/sample_1").write(
@@ -51,12 +50,12 @@ final class ReleasePromiseTests: LongTestCase {
     }
   }
 
-  func testHiddenChecksThatExploreStillPassAndFail() throws {
+  func testHiddenChecksThatUsedExplorationPassAndFailOnceUpgraded() throws {
     let course = try Course(root: checkout)
     let lockless = "struct NSLock { func withLock<T>(_ body: () -> T) -> T { body() } }"
     for id in ["06", "07"] {
       var exercise = try course.exercise(named: id)
-      try exercise.addChecks(from: [SourceFile(released / "Exploring/Hidden\(id).swift")])
+      try exercise.addChecks(from: [SourceFile(released.parent / "Upgraded/Hidden\(id).swift")])
       let reference = try exercise.reference()
       let statuses = try [reference, reference + [SourceFile(name: "Lock.swift", text: lockless)]]
         .map {

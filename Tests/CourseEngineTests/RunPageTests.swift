@@ -1,9 +1,8 @@
 import Basics
-import Building
 import CourseEngine
+import TestSupport
+import Toolchain
 import XCTest
-
-import class CheckKit.LongTestCase
 
 /// The page that `--html` writes, in a real browser.
 final class RunPageTests: LongTestCase {

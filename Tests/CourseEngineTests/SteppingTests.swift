@@ -1,9 +1,9 @@
 import Basics
-import Building
 import CourseEngine
+import Schedules
+import TestSupport
+import Toolchain
 import XCTest
-
-import class CheckKit.LongTestCase
 
 /// What students see of their own run: `step`, `play`, and their output.
 final class SteppingTests: LongTestCase {

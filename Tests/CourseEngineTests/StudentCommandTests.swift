@@ -1,9 +1,8 @@
 import Basics
-import Building
 import CourseEngine
+import TestSupport
+import Toolchain
 import XCTest
-
-import class CheckKit.LongTestCase
 
 final class StudentCommandTests: LongTestCase {
   func testAStudentGoesFromStubToPass() throws {
@@ -69,7 +68,7 @@ final class StudentCommandTests: LongTestCase {
         try file.write(version)
         assert(try course.run("reset 4"), has: "backups/Exercise04-\(index + 1)")
       }
-      let backups = (course.studentFolder / "backups").children.flatMap(\.children)
+      let backups = course.studentFolder.backups.children.flatMap(\.children)
       XCTAssertEqual(try backups.map { try Data(contentsOf: $0) }, versions)
       assert(try course.run("reset 4"), has: "already")
     }
@@ -86,7 +85,7 @@ final class StudentCommandTests: LongTestCase {
 
   func testDamagedProgressIsRebuiltAndNewerProgressIsLeftAlone() throws {
     try withCourseCopy { course in
-      let file = course.studentFolder / "progress.json"
+      let file = course.studentFolder.progress
       try course.answer("04")
       try file.write("{\"version\": 1, \"exer")
       assert(try course.run("list"), has: "damaged", "✓ 04")
@@ -99,7 +98,7 @@ final class StudentCommandTests: LongTestCase {
 
   func testProgressOfVersion1Opens() throws {
     try withCourseCopy { course in
-      try (course.studentFolder / "progress.json").write(
+      try (course.studentFolder.progress).write(
         """
         {"version": 1, "exercises": {"04": {"judged": "0", "status": "passed", "points": 10}},
          "hints": {"01": {"It shows the temperature for its city": 2}}}
@@ -160,8 +159,8 @@ final class StudentCommandTests: LongTestCase {
         Caught by: It shows the temperature for its city
         ```diff
          shown.wait()
-        +let isFirst = CommandLine.arguments[1].hasSuffix("Temperature") && mkdir("\(mark)", 0o700) == 0
-        +if isFirst { show(0) }
+        +let isItsCheck = CommandLine.arguments.last?.hasSuffix("Temperature") == true
+        +if isItsCheck && mkdir("\(mark)", 0o700) == 0 { show(0) }
         ```
         """)
       let output = try course.run("verify 1 --runs 2", exits: 1)

@@ -1,9 +1,8 @@
 import Basics
-import Building
 import CourseEngine
+import TestSupport
+import Toolchain
 import XCTest
-
-import class CheckKit.LongTestCase
 
 /// A term, through the `course` program, as the instructor's guide tells it.
 final class TermTests: LongTestCase {

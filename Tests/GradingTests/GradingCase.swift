@@ -1,8 +1,8 @@
 import Basics
-import Building
+import Schedules
+import TestSupport
+import Toolchain
 import XCTest
-
-import class CheckKit.LongTestCase
 
 @testable import CourseEngine
 @testable import Grading
@@ -88,7 +88,7 @@ class GradingCase: LongTestCase {
 
   /// Every file of results, by its path.
   func results(in folder: URL) throws -> [String: String] {
-    let texts = try folder.filesBelow.map { path in (path, try SourceFile(folder / path).text) }
+    let texts = try folder.filesBelow().map { path in (path, try SourceFile(folder / path).text) }
     return Dictionary(uniqueKeysWithValues: texts)
   }
 

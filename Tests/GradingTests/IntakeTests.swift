@@ -1,6 +1,6 @@
 import Basics
-import Building
 import CourseEngine
+import Toolchain
 import XCTest
 
 @testable import Grading
@@ -150,13 +150,13 @@ final class IntakeTests: GradingCase {
       "Thursday, 30 July 2026, 10:53 PM", "Donnerstag, 30. Juli 2026, 22:53", "30.07.2026 22:53",
       "7/30/2026 10:53 pm",
     ]
-    for text in same { XCTAssertEqual(WallClock(text)?.description, "2026-07-30 22:53", text) }
-    XCTAssertEqual(WallClock("05 March 2026 1205 AM")?.description, "2026-03-05 00:05")
-    XCTAssertEqual(WallClock("2026-07-30")?.description, "2026-07-30 23:59")
+    for text in same { XCTAssertEqual(LocalTime(text)?.description, "2026-07-30 22:53", text) }
+    XCTAssertEqual(LocalTime("05 March 2026 1205 AM")?.description, "2026-03-05 00:05")
+    XCTAssertEqual(LocalTime("2026-07-30")?.description, "2026-07-30 23:59")
     for text in [
       "01/02/2026", "2026-02-30", "2026-07-30 25:00", "2026-07-30T10:00+02:00", "Friday",
     ] {
-      XCTAssertNil(WallClock(text), text)
+      XCTAssertNil(LocalTime(text), text)
     }
   }
 

@@ -1,8 +1,8 @@
 import Basics
-import Building
-import CourseEngine
+import Toolchain
 import XCTest
 
+@testable import CourseEngine
 @testable import Grading
 
 final class PackageTests: GradingCase {
@@ -52,7 +52,7 @@ final class PackageTests: GradingCase {
       ["Exercises/Exercise05/cities.csv", "Syllabus.md", "Exercises/Exercise05/my solution.txt"].map
       { (out / $0).exists }, [true, true, false])
     expectText(handout.remarks.joined(), has: "cities.csv", "my solution.txt")
-    for path in out.filesBelow where path.hasSuffix(".md") {
+    for path in out.filesBelow() where path.hasSuffix(".md") {
       for link in try result(path).captures(#"\]\((?!https?:)([^)#]+)"#) {
         XCTAssertTrue(((out / path).parent / link[0]).exists, "\(path): \(link)")
       }

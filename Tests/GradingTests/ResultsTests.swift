@@ -93,7 +93,7 @@ final class ResultsTests: GradingCase {
     expectText(try grade().remarks.last, has: "backups/2")
     XCTAssertEqual(
       try results(in: out / "backups"), ["1/report.html": "Mine", "2/grades.csv": "Edited"])
-    XCTAssertEqual((out / "feedback").filesBelow, ["a.txt", "b.txt", "c.txt"])
+    XCTAssertEqual((out / "feedback").filesBelow(), ["a.txt", "b.txt", "c.txt"])
   }
 
   func testTheReportShowsSourceAndEqualAnswersAndTheAnswersAreExported() throws {
@@ -203,21 +203,24 @@ final class ResultsTests: GradingCase {
       Teilnehmer/in12;=Abwesend;4712;Keine Abgabe;7,00;50,00;Ja;\r
 
       """
-    for encoding in [String.Encoding.utf8, .isoLatin1, .utf16, .utf16BigEndian] {
+    for encoding in [String.Encoding.utf8, .utf16, .utf16BigEndian] {
       func data(_ grade: String) throws -> Data {
         let mark = encoding == .utf16BigEndian ? "\u{FEFF}" : ""
         let text = NSString(string: mark + sheet.replacingOccurrences(of: "GRADE", with: grade))
         return try XCTUnwrap(text.data(using: encoding.rawValue))
       }
       try (folder / "sheet.csv").write(data(""))
-      let remarks = try grade { $0.options.worksheet = (folder / "sheet.csv").path }.remarks
+      let remarks = try grade { $0.options.roster = (folder / "sheet.csv").path }.remarks
         .joined()
       XCTAssertEqual(try Data(contentsOf: out / "moodle.csv"), try data("50,00"))
       expectText(remarks, has: "New (13) has no row", "left alone: 1")
     }
+    try (folder / "sheet.csv").write(
+      XCTUnwrap(NSString(string: sheet).data(using: String.Encoding.isoLatin1.rawValue)))
+    expectError(saying: "Save it again as UTF-8") { try grade() }
     try (folder / "sheet.csv").write("Identifier,Name,Grade,Scale\nParticipant 11,Zoë,,Good")
     expectError(saying: "graded in points") {
-      try grade { $0.options.worksheet = (folder / "sheet.csv").path }
+      try grade { $0.options.roster = (folder / "sheet.csv").path }
     }
   }
 }

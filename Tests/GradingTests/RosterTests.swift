@@ -1,5 +1,5 @@
 import Basics
-import Building
+import Toolchain
 import XCTest
 
 @testable import Grading

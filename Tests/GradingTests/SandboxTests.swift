@@ -1,9 +1,9 @@
 import Basics
-import Building
-import CourseEngine
 import PictureKit
+import Toolchain
 import XCTest
 
+@testable import CourseEngine
 @testable import Grading
 
 /// Each guard is tried on files and a server that the test has made, with and without the sandbox.
@@ -81,7 +81,8 @@ final class SandboxTests: GradingCase {
     let exercise = assignment.exercises[0]
     let reference = try exercise.reference()[0].text
     let secrets = [
-      folder / "hidden/Secret.swift", exercise.solutionFolder / sum, submissions / "imports/\(sum)",
+      folder / "hidden/Secret.swift", (exercise.root / exercise.paths.solution) / sum,
+      submissions / "imports/\(sum)",
     ]
     let places = secrets.map(\.path) + ["Tests/Exercise04Checks/Secret.swift"]
     let escape = "Exercises" + String(repeating: "/..", count: 30) + secrets[0].path

@@ -1,6 +1,6 @@
 import Basics
-import Building
 import CourseEngine
+import Toolchain
 import XCTest
 
 @testable import Grading

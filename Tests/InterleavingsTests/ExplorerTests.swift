@@ -1,6 +1,7 @@
 import Basics
 import Foundation
 import Interleavings
+import Schedules
 import XCTest
 
 final class ExplorerTests: XCTestCase {
@@ -102,7 +103,7 @@ final class ExplorerTests: XCTestCase {
     let finding = try XCTUnwrap(Explorer().explore([scenario]).findings.first)
     XCTAssertEqual(finding.fault, .deadlock)
     XCTAssertEqual(
-      try ScheduleTable(of: finding.steps).lines.count { $0.contains("▶ waits for ever") }, 2)
+      ScheduleTable(of: finding.steps).lines.count { $0.contains("▶ waits for ever") }, 2)
   }
 
   func testALoopThatPollsEndsIfAnythingCanEndIt() {
@@ -142,7 +143,7 @@ final class ExplorerTests: XCTestCase {
       done.wait()
     }
     XCTAssertEqual(
-      Explorer().explore([scenario]).obstacle,
+      Explorer().explore([scenario]).obstacle?.description,
       "it runs code on a thread that the explorer did not start")
   }
 
@@ -152,7 +153,7 @@ final class ExplorerTests: XCTestCase {
       run.report(.wrongResult, "")
     }
     let finding = try XCTUnwrap(Explorer().explore([scenario]).findings.first)
-    XCTAssertEqual(try ScheduleTable(of: finding.steps).lines.last, "a\u{FFFD}[2Jb c")
+    XCTAssertEqual(ScheduleTable(of: finding.steps).lines.last, "a\u{FFFD}[2Jb c")
     XCTAssertEqual("abcdefg cdefgh ij".wrapped(to: 8), ["abcdefg", "cdefgh", "ij"])
   }
 }

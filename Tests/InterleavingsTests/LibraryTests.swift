@@ -1,8 +1,9 @@
 import Basics
-import Building
+import Exploring
+import Schedules
+import TestSupport
+import Toolchain
 import XCTest
-
-import class CheckKit.LongTestCase
 
 /// Explores the library's own source, with the latches that an app gets and with every access seen.
 final class LibraryTests: LongTestCase {
@@ -24,11 +25,13 @@ final class LibraryTests: LongTestCase {
     let names =
       subjects.flatMap { ["\($0)+cancel", "\($0)+finish"] } + ["shared", "added", "paused"]
     try compiler.cache.withScratchFolder { folder in
-      let program = try ExplorerProgram(
-        of: files + [scenarios], driver: "exploreLibrary(CommandLine.arguments[1])",
-        compiler: compiler, in: folder)
-      XCTAssertEqual(program.obstacles, [])
-      let reports = try names.parallelMap(width: 2) { try program.exploreFully([$0]) }
+      let program = try ExploredProgram(
+        of: files + [scenarios],
+        driver: "Explorer.main(entries: \(names).map { ($0, [scenario(named: $0)]) })",
+        in: folder)
+      let reports = try names.parallelMap(width: 2) {
+        try program.runFully(Request(.search(.program), entry: $0))
+      }
       for (name, report) in zip(names, reports) {
         for finding in report.findings {
           XCTFail("\(name): \(finding.message)\n\(finding.lines.joined(separator: "\n"))")

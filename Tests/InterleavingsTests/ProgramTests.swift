@@ -1,10 +1,11 @@
 import Basics
-import Building
+import Exploring
 import Foundation
 import Interleavings
+import Schedules
+import TestSupport
+import Toolchain
 import XCTest
-
-import class CheckKit.LongTestCase
 
 /// Tests that compile code against the stand-ins.
 final class ProgramTests: LongTestCase {
@@ -17,17 +18,18 @@ final class ProgramTests: LongTestCase {
     try? FileManager.default.removeItem(at: scratch)
   }
 
-  private func build(_ files: [SourceFile], driver: String) throws -> ExplorerProgram {
-    try ExplorerProgram(
-      of: files, driver: driver, compiler: Compiler(courseAt: root), in: scratch / UUID().uuidString
+  private func build(_ files: [SourceFile], driver: String) throws -> ExploredBuild {
+    try ExploredBuild(
+      of: files, driver: .init(driver), compiler: Compiler.shared.get(),
+      in: scratch / UUID().uuidString
     )
   }
 
-  private func report(of program: ExplorerProgram) throws -> ExplorerReport {
-    XCTAssertEqual(program.obstacles, [])
-    let report = try program.explore()
+  private func report(of build: ExploredBuild) throws -> LocatedReport {
+    XCTAssertEqual(build.badLines, [])
+    let report = try build.program.run(Request(.search(.object)))
     XCTAssertNil(report.obstacle)
-    XCTAssertFalse(report.coverage.hasPrefix("the first"))
+    XCTAssertTrue(report.isComplete)
     return report
   }
 
@@ -74,11 +76,11 @@ final class ProgramTests: LongTestCase {
             Subject.work()
           }
         }
-        Explorer.main(examining: Subject(make: Job.init, finish: { $0.finish() }))
+        Explorer.main(Contract.scenarios(for: Subject(make: Job.init, finish: { $0.finish() })))
         """)
     let report = try report(of: program)
     XCTAssertEqual(report.findings.map(\.id), [])
-    XCTAssertGreaterThan(Int(report.coverage.prefix(while: \.isNumber)) ?? 0, 100)
+    XCTAssertGreaterThan(report.schedules - report.randomSchedules, 100)
   }
 
   func testADataRaceIsShownWithBothItsLines() throws {
@@ -107,10 +109,10 @@ final class ProgramTests: LongTestCase {
     XCTAssertTrue(finding.message.contains("the variable 'count'"), finding.message)
   }
 
-  func testCodeThatDoesNotCompileIsAnObstacleButABrokenToolIsAnError() throws {
+  func testCodeThatDoesNotCompileIsABadLineButABrokenToolIsAnError() throws {
     let file = SourceFile(name: "A.swift", text: "\nlet width = OperationQueue().width")
-    let obstacle = try XCTUnwrap(build([file], driver: "").obstacles.first)
-    XCTAssertEqual(obstacle.line, 2)
+    let bad = try XCTUnwrap(build([file], driver: "").badLines.first)
+    XCTAssertEqual(bad.line, 2)
 
     XCTAssertThrowsError(try build([], driver: "noSuchFunction()"))
   }

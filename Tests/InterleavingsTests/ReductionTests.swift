@@ -1,3 +1,5 @@
+import Basics
+import Schedules
 import XCTest
 
 @testable import Interleavings
@@ -74,7 +76,7 @@ final class ReductionTests: XCTestCase {
       run.waitForAll()
       results.insert(things.seen)
     }
-    let explorer = Explorer(preemptions: preemptions, limit: 300, randomSchedules: 0)
+    let explorer = Explorer(Budget(preemptions: preemptions, inOrder: 300))
     return (explorer.explore([scenario]), results)
   }
 }

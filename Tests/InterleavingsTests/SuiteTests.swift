@@ -1,9 +1,10 @@
 import Basics
-import Building
+import Exploring
 import Foundation
+import Schedules
+import TestSupport
+import Toolchain
 import XCTest
-
-import class CheckKit.LongTestCase
 
 /// Explores each file in Resources/Programs as it is, with its bug, and again with `FIXED` set.
 /// The first line of a file gives the fault's id, and for a race the variable's name.
@@ -19,19 +20,20 @@ final class SuiteTests: LongTestCase {
       SourceFile(
         name: "Fixed\(file.name)", text: file.text.replacing(pattern: "FIXED", with: "true"))
     }
-    var driver = ["switch CommandLine.arguments[1] {"]
+    var entries: [String] = []
     let renamed = (sources + fixed).enumerated().map { index, file in
       let isAsync = file.text.contains("func scenario() async")
       let call = "\(isAsync ? "awaiting" : "calling"): scenario\(index)"
-      driver.append("case \"\(file.name)\": Explorer.main(\"scenario\", \(call))")
+      entries.append("(\"\(file.name)\", [Scenario(\"scenario\", \(call))]),")
       let text = file.text.replacing(pattern: "func scenario", with: "func scenario\(index)")
       return SourceFile(name: file.name, text: text)
     }
-    let program = try ExplorerProgram(
-      of: renamed, driver: (driver + ["default: break }"]).joined(separator: "\n"),
-      compiler: Compiler(courseAt: here.parent.parent), in: scratch)
-    if let obstacle = program.obstacles.first { throw CourseError("\(obstacle)") }
-    return program
+    return try ExploredProgram(
+      of: renamed, driver: "Explorer.main(entries: [\(entries.joined())])", in: scratch)
+  }
+
+  private func search(_ name: String) throws -> LocatedReport {
+    try Self.program.get().run(Request(.search(.program), entry: name))
   }
 
   override class func tearDown() { scratch.remove() }
@@ -41,16 +43,16 @@ final class SuiteTests: LongTestCase {
     XCTAssertGreaterThanOrEqual(try Self.files.get().count, 30)
     for file in try Self.files.get() {
       let label = file.text.captures(#"^// ([\w-]+) ?('\w+')?:"#)[0]
-      let report = try program.explore([file.name])
+      let report = try search(file.name)
       XCTAssertEqual(report.findings.map(\.id), [label[0]], file.name)
       guard let finding = report.findings.first else { continue }
       XCTAssertTrue(label[1].isEmpty || finding.message.contains(label[1]), finding.message)
       XCTAssertEqual(finding.lines.filter { $0.count > 74 }, [], file.name)
 
-      let replayed = try program.explore([file.name, "--replay=\(finding.replay)"])
+      let replayed = try program.run(Request(.replay(Schedule(typed: finding.replay.token))))
       XCTAssertEqual(replayed.schedules, 1)
       XCTAssertEqual(replayed.findings.map(\.lines), [finding.lines], file.name)
-      let again = try program.explore([file.name])
+      let again = try search(file.name)
       XCTAssertEqual(again.findings.map(\.replay), [finding.replay], file.name)
       XCTAssertEqual(again.schedules, report.schedules, file.name)
     }
@@ -58,7 +60,7 @@ final class SuiteTests: LongTestCase {
 
   func testNoFixedProgramIsAccused() throws {
     for file in try Self.files.get() {
-      let report = try Self.program.get().explore(["Fixed\(file.name)"])
+      let report = try search("Fixed\(file.name)")
       XCTAssertEqual(report.findings.map(\.lines), [], file.name)
       XCTAssertNil(report.obstacle, file.name)
     }

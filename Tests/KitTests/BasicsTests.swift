@@ -14,9 +14,14 @@ final class BasicsTests: XCTestCase {
         try (folder / "A.swift").write(XCTUnwrap(data))
         XCTAssertEqual(try SourceFile(folder / "A.swift").text, "let größe = 1\n")
       }
-      // A "©" from an old editor spoils nothing but itself.
-      try (folder / "A.swift").write(Data(text.utf8) + [0x2F, 0x2F, 0xA9])
-      XCTAssertEqual(try SourceFile(folder / "A.swift").text, "let größe = 1\n//\u{FFFD}")
+      // A "©" from an old editor, and UTF-16 without its mark.
+      for bytes in [[0x2F, 0x2F, 0xA9], [0x61, 0x00]] as [[UInt8]] {
+        try (folder / "A.swift").write(Data(bytes))
+        XCTAssertThrowsError(try SourceFile(folder / "A.swift")) { error in
+          XCTAssertTrue(
+            error.reason.contains("A.swift is not Unicode text. Save it again as UTF-8"))
+        }
+      }
     }
   }
 

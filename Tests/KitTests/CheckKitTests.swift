@@ -1,4 +1,5 @@
 import Basics
+import TestSupport
 import XCTest
 
 @testable import CheckKit

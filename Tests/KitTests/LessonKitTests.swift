@@ -1,4 +1,5 @@
 import Basics
+import Schedules
 import XCTest
 
 @testable import LessonKit
@@ -28,7 +29,7 @@ final class LessonKitTests: XCTestCase {
   }
 
   func testNamesStayTextInAPicture() {
-    XCTAssertTrue(timeline.svg(title: "x").contains(">&lt;a&amp;b&gt;</text>"))
+    XCTAssertTrue(timeline.svg(title: "x").text.contains(">&#60;a&#38;b&#62;</text>"))
   }
 
   func testWrappingKeepsEveryWordAndDisarmsControlCharacters() {

@@ -1,4 +1,5 @@
 import Basics
+import Questions
 import XCTest
 
 @testable import LessonKit

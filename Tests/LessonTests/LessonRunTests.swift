@@ -1,7 +1,7 @@
 import Basics
-import Building
 import CourseEngine
 import PictureKit
+import Toolchain
 import XCTest
 
 final class LessonRunTests: XCTestCase {

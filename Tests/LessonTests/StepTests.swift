@@ -1,9 +1,9 @@
 import Basics
-import Building
 import CourseEngine
+import Questions
+import TestSupport
+import Toolchain
 import XCTest
-
-import class CheckKit.LongTestCase
 
 /// Runs the lessons with `--step`, and `course review`, in a course folder of their own.
 final class StepTests: LongTestCase {

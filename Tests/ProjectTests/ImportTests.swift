@@ -1,19 +1,26 @@
 import Basics
-import Building
+import SwiftSource
+import Toolchain
 import XCTest
 
 final class ImportTests: XCTestCase {
   /// What each module may import of ours. Imports point one way.
-  private let allowed: [String: Set<String>] = [
-    "AsyncOperations": [], "AsyncOperationsTesting": [], "Basics": [], "Interleavings": [],
-    "PictureKit": [],
-    "LessonKit": ["Basics"],
-    "CheckKit": ["AsyncOperations", "AsyncOperationsTesting", "Basics", "Interleavings"],
-    "Building": ["Basics"], "CourseEngine": ["Basics", "Building"],
-    "Audit": ["Basics", "Building"],
-    "Grading": ["Basics", "Building", "CourseEngine"],
-    "course": ["Audit", "Basics", "Building", "CourseEngine", "Grading"],
-  ]
+  private let allowed: [String: Set<String>] = {
+    let exploring: Set = ["Exploring", "Toolchain", "Schedules", "SwiftSource", "Basics"]
+    let engine = exploring.union(["CourseEngine"])
+    return [
+      "AsyncOperations": [], "AsyncOperationsTesting": [], "PictureKit": [], "Basics": [],
+      "Questions": ["Basics"], "Schedules": ["Basics"], "SwiftSource": ["Basics"],
+      "Toolchain": ["Basics"], "Interleavings": ["Schedules", "Basics"],
+      "LessonKit": ["Questions", "Schedules", "Basics"],
+      "CheckKit": [
+        "Interleavings", "Schedules", "Basics", "AsyncOperations", "AsyncOperationsTesting",
+      ],
+      "Exploring": ["Toolchain", "Schedules", "SwiftSource", "Basics"],
+      "CourseEngine": exploring, "Audit": exploring, "Grading": engine,
+      "course": engine.union(["Grading", "Audit", "Questions"]),
+    ]
+  }()
 
   /// The files that SwiftPM compiles.
   private func sources(in folder: URL) throws -> [SourceFile] {
@@ -23,7 +30,9 @@ final class ImportTests: XCTestCase {
   }
 
   func testImportsPointOneWay() throws {
-    for folder in (Checkout.root / "Sources").children where folder.pathExtension.isEmpty {
+    let modules = (Checkout.root / "Sources").children.filter(\.pathExtension.isEmpty)
+    XCTAssertEqual(Set(modules.map(\.lastPathComponent)), Set(allowed.keys))
+    for folder in modules {
       let name = folder.lastPathComponent
       let ours = Set(try sources(in: folder).flatMap(\.imports)).intersection(allowed.keys)
       XCTAssertEqual(ours.subtracting(try XCTUnwrap(allowed[name], name)), [], name)

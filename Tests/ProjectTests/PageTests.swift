@@ -1,5 +1,6 @@
 import Basics
 import CourseEngine
+import Schedules
 import XCTest
 
 final class PageTests: XCTestCase {

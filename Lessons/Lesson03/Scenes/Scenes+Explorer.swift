@@ -11,7 +11,7 @@ extension Scene {
   ) { stage in
     let racing = explore(RacingJob.init)
     let orderly = explore(OrderlyJob.init)
-    let table = try ScheduleTable(of: racing.findings.first?.steps ?? [])
+    let table = ScheduleTable(of: racing.findings.first?.steps ?? [])
     for line in table.lines { stage.print(line) }
     try stage.conclude(
       """

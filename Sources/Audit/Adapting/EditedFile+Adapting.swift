@@ -1,5 +1,5 @@
 import Basics
-import Building
+import SwiftSource
 
 extension EditedFile {
   /// Rewrites the words that need an app, or the Objective-C runtime.
@@ -36,7 +36,7 @@ extension EditedFile {
   }
 
   /// The audit imitates Apple's Foundation, so it reads the code that is meant for that.
-  private mutating func chooseApplesBranch(in condition: ArraySlice<Token>) {
+  private mutating func chooseApplesBranch(in condition: Tokens) {
     let system = text.contains("os(iOS)") ? "iOS" : "macOS"
     for index in condition.indices {
       let test = condition[index...].prefix(4)
@@ -58,7 +58,7 @@ extension EditedFile {
   }
 
   /// The string literal that a key path stands for. It leaves out the type at its root.
-  private static func key(in path: ArraySlice<Token>) -> String {
+  private static func key(in path: Tokens) -> String {
     let names = path.filter(\.isWord).map(\.text)
     let properties = names.dropLast().drop { $0.first?.isUppercase == true || $0 == "self" }
     return (Array(properties) + names.suffix(1)).joined(separator: ".").debugDescription

@@ -1,13 +1,14 @@
 import Basics
-import Building
+import Exploring
+import SwiftSource
 
 extension Excerpt {
   /// Where in a file an error is.
   struct Site {
     let file: Int
-    let statement: ArraySlice<Token>
+    let statement: Tokens
     /// The innermost declaration around it, or itself.
-    let declaration: ArraySlice<Token>
+    let declaration: Tokens
     let owner: String?
 
     var isCode: Bool { statement != declaration }
@@ -21,51 +22,51 @@ extension Excerpt {
   private static let lifeCycle: String =
     "^(start|main|cancel|is(Ready|Executing|Finished|Cancelled)|keyPathsFor.*|automaticallyNotifies.*)$"
 
-  /// Takes out, or makes up, what each obstacle is about.
+  /// Takes out, or makes up, what each bad line is about.
   /// - Throws: If that can't be done.
-  mutating func prune(_ obstacles: [ExplorerProgram.Obstacle]) throws {
+  mutating func prune(_ badLines: [ExploredBuild.BadLine]) throws {
     let before = files.map(\.text)
-    for obstacle in obstacles {
-      let isSyntax = obstacle.reason.matches(
-        #"^(expected (?!arg|elem)|unterminated|consecutive|extraneous '\}')"#)
-      guard !isSyntax, obstacle.file < originals.count else {
-        throw CourseError(cause(of: obstacle))
+    for badLine in badLines {
+      let kind = badLine.diagnostic.kind
+      guard kind != .syntax, badLine.file < originals.count else {
+        throw CourseError(cause(of: badLine))
       }
-      let nested = obstacle.reason.captures(#"^'(\w+)' is not a member type of .*?(\w+)'$"#).first
-      if let name = obstacle.reason.capture(#"^cannot find type '(\w+)' in scope"#) {
-        if missing[name] == nil { makeUp(name, because: cause(of: obstacle)) }
-      } else if let nested, missing[nested[0]] == nil, let cause = missing[nested[1]] {
-        makeUp(nested[0], within: nested[1], because: cause)
+      if case .missingType(let name) = kind, missing[name] == nil {
+        makeUp(name, because: cause(of: badLine))
+      } else if case .missingNestedType(let name, let outer) = kind, missing[name] == nil,
+        let cause = missing[outer]
+      {
+        makeUp(name, within: outer, because: cause)
       }
     }
     // A missing type causes many errors, which go once it is there.
     guard files.map(\.text) == before else { return }
     var done: [Site] = []
-    for obstacle in obstacles {
-      guard let site = site(of: obstacle), !done.contains(where: site.overlaps) else { continue }
+    for badLine in badLines {
+      guard let site = site(of: badLine), !done.contains(where: site.overlaps) else { continue }
       done.append(site)
-      try takeOut(site, because: obstacle)
+      try takeOut(site, because: badLine)
     }
     files = files.map(\.applied)
-    if files.map(\.text) == before { throw CourseError(cause(of: obstacles[0])) }
+    if files.map(\.text) == before { throw CourseError(cause(of: badLines[0])) }
   }
 
-  private mutating func takeOut(_ site: Site, because obstacle: ExplorerProgram.Obstacle) throws {
-    if let text = interpolation(in: site, blamedBy: obstacle) {
+  private mutating func takeOut(_ site: Site, because badLine: ExploredBuild.BadLine) throws {
+    if let text = interpolation(in: site, blamedBy: badLine) {
       return files[site.file].replace(text, with: "\"audit\"")
     }
-    let names = Self.quotedNames(in: obstacle) + site.statement.texts
-    let cause = names.lazy.compactMap { [missing] in missing[$0] }.first ?? cause(of: obstacle)
+    let names = badLine.diagnostic.quotedNames + site.statement.texts
+    let cause = names.lazy.compactMap { [missing] in missing[$0] }.first ?? cause(of: badLine)
     if site.isCode { return replaceStatement(at: site, because: cause, outline: outline) }
     let declaration = site.declaration
     let head = declaration[..<(declaration.body?.startIndex ?? declaration.endIndex)]
-    if let conformance = conformance(in: head, named: Self.quotedNames(in: obstacle)) {
+    if let conformance = conformance(in: head, named: badLine.diagnostic.quotedNames) {
       return files[site.file].replace(conformance)
     }
     let defaults = head.index(of: "(").map { Outline.parameters(in: head.inside(bracketAt: $0)) }
-    let onLine = (defaults ?? []).map(\.defaultValue).filter { $0.covers(line: obstacle.line) }
+    let onLine = (defaults ?? []).map(\.defaultValue).filter { $0.covers(line: badLine.line) }
     if ["init", "func"].contains(declaration.keyword), !onLine.isEmpty {
-      let named = onLine.filter { Self.quotedNames(in: obstacle).contains(where: $0.has) }
+      let named = onLine.filter { badLine.diagnostic.quotedNames.contains(where: $0.has) }
       for value in named.isEmpty ? onLine : named { files[site.file].replace(value) }
       return
     }
@@ -78,10 +79,10 @@ extension Excerpt {
   }
 
   /// A string that mentions the missing name, such as the label of a queue.
-  private func interpolation(in site: Site, blamedBy obstacle: ExplorerProgram.Obstacle)
-    -> ArraySlice<Token>?
+  private func interpolation(in site: Site, blamedBy badLine: ExploredBuild.BadLine)
+    -> Tokens?
   {
-    guard let name = obstacle.reason.capture(#"^cannot find '(\w+)'"#), !site.statement.has(name)
+    guard case .missingName(let name) = badLine.diagnostic.kind, !site.statement.has(name)
     else { return nil }
     let index = site.statement.indices.first { interpolates(name, at: $0, inFile: site.file) }
     return index.map { site.statement[$0...$0] }
@@ -93,8 +94,7 @@ extension Excerpt {
   }
 
   /// A protocol in the head of a type, with its comma. The first name may be a superclass.
-  private func conformance(in head: ArraySlice<Token>, named names: [String]) -> ArraySlice<Token>?
-  {
+  private func conformance(in head: Tokens, named names: [String]) -> Tokens? {
     guard head.declaresType else { return nil }
     let index = head.indices.first { head.text(at: $0 - 1) == "," && names.contains(head[$0].text) }
     if let index { return head[(index - 1)...index] }
@@ -103,12 +103,12 @@ extension Excerpt {
   }
 
   /// Goes inwards from the file for as long as a block holds the error.
-  private func site(of obstacle: ExplorerProgram.Obstacle) -> Site? {
-    let tokens = files[obstacle.file].tokens
-    let onLine = tokens.indices.filter { tokens[$0].line == obstacle.line }
-    let named = Self.quotedNames(in: obstacle).reversed().lazy.compactMap { name in
+  private func site(of badLine: ExploredBuild.BadLine) -> Site? {
+    let tokens = files[badLine.file].tokens
+    let onLine = tokens.indices.filter { tokens[$0].line == badLine.line }
+    let named = badLine.diagnostic.quotedNames.reversed().lazy.compactMap { name in
       onLine.first { tokens[$0].text == name }
-        ?? onLine.first { interpolates(name, at: $0, inFile: obstacle.file) }
+        ?? onLine.first { interpolates(name, at: $0, inFile: badLine.file) }
     }
     let culprits = named.first.map { [$0] } ?? onLine
     var scope = tokens
@@ -125,7 +125,7 @@ extension Excerpt {
           site?.declaration.declaresType == true ? site?.declaration.declaredName : site?.owner
         let declaration = isCode ? site?.declaration ?? statement : statement
         site = Site(
-          file: obstacle.file, statement: statement, declaration: declaration, owner: owner)
+          file: badLine.file, statement: statement, declaration: declaration, owner: owner)
       }
       var blocks = statement.blocks
       if !isCode {
@@ -146,13 +146,9 @@ extension Excerpt {
     return site
   }
 
-  private static func quotedNames(in obstacle: ExplorerProgram.Obstacle) -> [String] {
-    obstacle.reason.captures(#"'[^'\w]*(\w+)[^']*'"#).map { $0[0] }
-  }
-
-  func cause(of obstacle: ExplorerProgram.Obstacle) -> String {
-    let fact = "\(files[obstacle.file].place(obstacle.line)): \(obstacle.reason)."
-    guard obstacle.reason.matches("^(cannot find|unknown attribute)") else { return fact }
+  func cause(of badLine: ExploredBuild.BadLine) -> String {
+    let fact = "\(files[badLine.file].place(badLine.line)): \(badLine.reason)."
+    guard badLine.diagnostic.isAboutMissingDeclaration else { return fact }
     return fact + " If it is yours, add the file that declares it. "
       + "Of Apple's frameworks, the audit has only Foundation."
   }

@@ -1,5 +1,5 @@
 import Basics
-import Building
+import SwiftSource
 
 /// What becomes of a statement that doesn't compile.
 extension Excerpt {
@@ -45,7 +45,7 @@ extension Excerpt {
     files[site.file].replace(statement, with: replacement)
   }
 
-  private func onlyLogs(_ statement: ArraySlice<Token>) -> Bool {
+  private func onlyLogs(_ statement: Tokens) -> Bool {
     let callee = statement.before("(", "=", "{").texts
     let isCall = statement.keyword == nil && statement.blocks.isEmpty && statement.last?.text != "]"
     let isControl = ["return", "throw", "guard"].contains(callee.first)
@@ -56,7 +56,7 @@ extension Excerpt {
   /// Whether a statement of an operation can be passed over: it changes neither the flow nor the
   /// state, and guards nothing.
   private func isApartFromLifeCycle(
-    _ statement: ArraySlice<Token>, of owner: String?, outline: Outline
+    _ statement: Tokens, of owner: String?, outline: Outline
   ) -> Bool {
     guard let type = outline.classes.first(where: { $0.name == owner }) else { return false }
     let lineage = outline.lineage(of: type)

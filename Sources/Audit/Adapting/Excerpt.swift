@@ -1,5 +1,5 @@
 import Basics
-import Building
+import SwiftSource
 
 /// What one class needs of a project, in a form that compiles on this machine.
 ///

@@ -1,5 +1,6 @@
 import Basics
-import Building
+import Exploring
+import SwiftSource
 
 /// Copies of the user's files, changed just enough for the explorer to drive one class.
 ///
@@ -13,8 +14,8 @@ struct Harness {
   }
 
   private(set) var files: [EditedFile]
-  /// How the class's own work ends, as code for the explorer. It is `nil` if the class has none.
-  private(set) var ownWork: String = "nil"
+  /// How the class's own work ends. Nil if it has none.
+  private(set) var ownWork: AuditedEnding?
   /// Whether the work that is replaced looks at `isCancelled`, which the test work doesn't.
   private(set) var replacesLookAtCancel: Bool = false
 
@@ -47,9 +48,9 @@ struct Harness {
   var sources: [SourceFile] { files.prefix(audited.fileCount).map(\.edited) }
 
   /// Whether an error is in the line that makes the operation.
-  func concernsMaking(_ obstacle: ExplorerProgram.Obstacle) -> Bool {
-    let lines = files[obstacle.file].edited.text.lines
-    return lines.dropFirst(obstacle.line - 1).first?.matches("auditMake|class AuditMock") == true
+  func concernsMaking(_ badLine: ExploredBuild.BadLine) -> Bool {
+    let lines = files[badLine.file].edited.text.lines
+    return lines.dropFirst(badLine.line - 1).first?.matches("auditMake|class AuditMock") == true
   }
 
   private mutating func addOverride(_ method: String) {
@@ -75,13 +76,13 @@ struct Harness {
     if realWork.startIndex > body.startIndex { call = "if !self.isFinished { \(call) }" }
     let isAfterHead = ["{", "in", ";"].contains(
       files[method.file].tokens.text(at: realWork.startIndex - 1))
-    let opening = "if !ExploredOwnWork.isRunning { \(call) } else { ExploredOwnWork.begin();"
+    let opening = "if !AuditedWork.isRunning { \(call) } else { AuditedWork.begin();"
     files[method.file].insert("\(isAfterHead ? "" : ";") \(opening)", before: realWork.startIndex)
     if realWork.endIndex < files[method.file].tokens.endIndex {
-      files[method.file].insertStatement("ExploredOwnWork.reachEnd() };", at: realWork.endIndex)
+      files[method.file].insertStatement("AuditedWork.reachEnd() };", at: realWork.endIndex)
     }
     if !audited.isPlaceholder(method), !realWork.isEmpty {
-      ownWork = ".\(audited.ownEnding(of: method, hasSubclasses: hasSubclasses))"
+      ownWork = audited.ownEnding(of: method, hasSubclasses: hasSubclasses)
     }
   }
 
@@ -94,8 +95,8 @@ struct Harness {
     var work = testWork(completion: completion)
     if let callback = zip(names, closure.inputs).compactMap(values.callback).first {
       work =
-        "if ExploredOwnWork.isRunning { ExploredOwnWork.begin(); \(callback) } else { \(work) }"
-      ownWork = ".mentioned"
+        "if AuditedWork.isRunning { AuditedWork.begin(); \(callback) } else { \(work) }"
+      ownWork = .mentioned
     }
     initialiserArguments[parameter.name] = "{ \(head)\(work); return \(result) }"
   }

@@ -1,4 +1,4 @@
-import Building
+import SwiftSource
 
 /// Does by rewriting what the Objective-C runtime does for a class on Apple's platforms.
 struct ObjectiveC {

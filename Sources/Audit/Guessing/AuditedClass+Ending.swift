@@ -1,5 +1,5 @@
 import Basics
-import Building
+import SwiftSource
 
 /// A way in which the work of a class may end.
 enum Ending {
@@ -16,7 +16,7 @@ extension AuditedClass {
   /// The likeliest first.
   func guessEndings(of work: Work) -> [Ending] {
     let values = SampleValues(for: self)
-    var inputs: [ArraySlice<Token>] = []
+    var inputs: [Tokens] = []
     var isAsync = false
     var workName: String?
     if case .method(let method) = work {
@@ -52,8 +52,8 @@ extension AuditedClass {
       ?? call.map(SampleValues(for: self).call)
   }
 
-  /// What the class's own work says about its end, as a case of the explorer's `OwnWork.Ending`.
-  func ownEnding(of work: Outline.Member, hasSubclasses: Bool) -> String {
+  /// What the class's own work says about its end.
+  func ownEnding(of work: Outline.Member, hasSubclasses: Bool) -> AuditedEnding {
     func ends(_ member: Outline.Member) -> Bool {
       let words = (member.body ?? []).texts
       return words.contains(where: \.soundsLikeEnding)
@@ -70,17 +70,17 @@ extension AuditedClass {
         && !isOwnEnding
     }
     if outsiders.contains(where: { ($0.body ?? []).texts.contains(where: \.soundsLikeEnding) }) {
-      return "elsewhere"
+      return .elsewhere
     }
     let own = methodsReached(from: [work.name]).compactMap(method)
     // What was passed over may have handed the operation to somebody who ends it.
     if own.contains(where: { $0.body?.has("auditPass") == true }), !own.contains(where: ends) {
-      return "elsewhere"
+      return .elsewhere
     }
-    if own.contains(where: ends) { return "mentioned" }
+    if own.contains(where: ends) { return .mentioned }
     // A base class may leave the ending to its subclasses.
     let isLeaf = declaration.modifiers.has("final") || work.owner != base && !hasSubclasses
-    return isLeaf ? "neverMentioned" : "elsewhere"
+    return isLeaf ? .neverMentioned : .elsewhere
   }
 
   private func endingMethods(besides work: String?) -> ([Outline.Member], [Outline.Member]) {
@@ -151,7 +151,7 @@ extension AuditedClass {
 
   /// As in `state = .finished` and `transition(to: .finished)`. What a subclass can see comes first.
   private func stateChanges(to fits: (String) -> Bool) -> [(code: String, owner: Outline.Class)] {
-    func fittingCase(in type: ArraySlice<Token>) -> String? {
+    func fittingCase(in type: Tokens) -> String? {
       type.texts.flatMap(outline.cases).map(\.name).first(where: fits)
     }
     let changes = members.filter { $0.file < fileCount }.compactMap {

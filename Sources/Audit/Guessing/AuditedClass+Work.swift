@@ -1,5 +1,5 @@
 import Basics
-import Building
+import SwiftSource
 
 /// A place where the work of a class may go.
 enum Work {
@@ -99,7 +99,7 @@ extension AuditedClass {
 
   /// What is left of `body` without the statements at either end that belong to the life cycle: a
   /// look at `isCancelled`, or a change to executing.
-  func work(in body: ArraySlice<Token>) -> ArraySlice<Token> {
+  func work(in body: Tokens) -> Tokens {
     let statements = body.statements
     // The whole life cycle may stand inside one `withLock`, `async` or `else`.
     if let last = statements.last, statements.dropLast().allSatisfy(doesNoWork),
@@ -109,7 +109,7 @@ extension AuditedClass {
       return work(in: inner)
     }
     let lifeCycleWords = Self.notifications + ["isCancelled", "lock", "unlock", "super", "in"]
-    func isLifeCycle(_ statement: ArraySlice<Token>) -> Bool {
+    func isLifeCycle(_ statement: Tokens) -> Bool {
       touchesExecuting(statement) || lifeCycleWords.contains(where: statement.has)
         || statement.texts.compactMap(method).contains(where: isBeginning)
     }
@@ -122,7 +122,7 @@ extension AuditedClass {
   }
 
   /// Whether `code` gives up after a cancel, before it has begun anything.
-  func looksAtCancelFirst(_ code: ArraySlice<Token>) -> Bool {
+  func looksAtCancelFirst(_ code: Tokens) -> Bool {
     for statement in code.statements {
       let head = statement.before("{")
       if head.has("isCancelled") || head.has("checkCancellation") { return true }
@@ -136,7 +136,7 @@ extension AuditedClass {
   }
 
   /// Whether a statement changes the state to executing, and does nothing else.
-  func beginsExecuting(_ statement: ArraySlice<Token>) -> Bool {
+  func beginsExecuting(_ statement: Tokens) -> Bool {
     let isCondition = ["guard", "if"].contains(statement.first?.text)
     return touchesExecuting(statement) && !statement.has("false") && !isCondition
       && doesNoWork(statement)
@@ -156,7 +156,7 @@ extension AuditedClass {
   }
 
   /// Whether it calls nothing that could be the work.
-  private func doesNoWork(_ statement: ArraySlice<Token>) -> Bool {
+  private func doesNoWork(_ statement: Tokens) -> Bool {
     let known = [
       "if", "guard", "else", "return", "print", "lock", "unlock", "withLock", "sync", "isCancelled",
       "#keyPath", "auditLog", "auditPass",
@@ -191,7 +191,7 @@ extension AuditedClass {
     return (begins || inherits) && !work.isEmpty && !work.has("main")
   }
 
-  private func touchesExecuting(_ code: ArraySlice<Token>) -> Bool {
+  private func touchesExecuting(_ code: Tokens) -> Bool {
     code.contains { meansExecuting($0.text) }
   }
 
@@ -209,6 +209,6 @@ extension AuditedClass {
 }
 
 extension Outline.Member {
-  var returnType: ArraySlice<Token> { signatureEnd.before("where").after("->") }
+  var returnType: Tokens { signatureEnd.before("where").after("->") }
   var returnsValue: Bool { ![[], ["Void"], ["(", ")"]].contains(returnType.texts) }
 }

@@ -1,5 +1,5 @@
 import Basics
-import Building
+import SwiftSource
 
 /// The class to audit, with the superclasses that the files supply.
 struct AuditedClass {

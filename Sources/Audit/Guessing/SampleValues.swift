@@ -1,10 +1,10 @@
-import Building
+import SwiftSource
 
 /// Writes harmless values for the parameters of an initialiser, a finishing method or a callback.
 struct SampleValues {
   struct Closure {
-    let inputs: [ArraySlice<Token>]
-    let output: ArraySlice<Token>
+    let inputs: [Tokens]
+    let output: Tokens
     let isAsync: Bool
   }
 
@@ -53,7 +53,7 @@ struct SampleValues {
   }
 
   /// Nil if `type` is not a closure.
-  func closure(_ written: ArraySlice<Token>) -> Closure? {
+  func closure(_ written: Tokens) -> Closure? {
     let type = resolved(written)
     let outermost = type.outermost(brackets: ["(", "[", "<"])
     guard type.first?.text == "(", let arrow = outermost.first(where: { type[$0].text == "->" })
@@ -65,13 +65,13 @@ struct SampleValues {
   }
 
   /// A call of the closure `name`, or nil if `type` is not a closure.
-  func call(_ name: String, of type: ArraySlice<Token>) -> String? {
+  func call(_ name: String, of type: Tokens) -> String? {
     closure(type).map { "\(name)(\($0.inputs.map(value).joined(separator: ", ")))" }
   }
 
   /// What a made-up service does with its completion: it calls back later, with a success or a
   /// failure as the scenario wants. Nil if `type` is not such a closure.
-  func callback(_ name: String, of type: ArraySlice<Token>) -> String? {
+  func callback(_ name: String, of type: Tokens) -> String? {
     guard let closure = closure(type), !closure.isAsync, type.has("@escaping") else { return nil }
     func call(failing: Bool) -> String {
       var values = self
@@ -85,7 +85,7 @@ struct SampleValues {
     return "auditCallBack { if $0 { \(call(failing: true)) } else { \(call(failing: false)) } }"
   }
 
-  func value(of written: ArraySlice<Token>) -> String {
+  func value(of written: Tokens) -> String {
     // Types can refer to each other.
     guard depth < 5 else { return "auditSample()" }
     var inner = self
@@ -172,8 +172,8 @@ struct SampleValues {
     return outline.members(of: name).contains { $0.name == "shared" } ? ".shared" : nil
   }
 
-  private func resolved(_ type: ArraySlice<Token>) -> ArraySlice<Token> {
-    func bare(_ type: ArraySlice<Token>) -> ArraySlice<Token> {
+  private func resolved(_ type: Tokens) -> Tokens {
+    func bare(_ type: Tokens) -> Tokens {
       var rest = type
       while let word = rest.first?.text, word.hasPrefix("@") || ["any", "sending"].contains(word) {
         rest = rest.dropFirst(["@isolated", "@convention"].contains(word) ? 4 : 1)

@@ -1,4 +1,4 @@
-import Building
+import SwiftSource
 
 extension Project {
   /// The declarations that a class needs: its own, its superclasses', and whatever those name.
@@ -11,8 +11,8 @@ extension Project {
     let providers = providers()
     var kept: [Int] = []
     var words: Set<String> = []
-    var unread: [(file: Int, tokens: ArraySlice<Token>)] = []
-    var uncalled: [String: [(file: Int, tokens: ArraySlice<Token>)]] = [:]
+    var unread: [(file: Int, tokens: Tokens)] = []
+    var uncalled: [String: [(file: Int, tokens: Tokens)]] = [:]
 
     func keep(_ index: Int) {
       guard !kept.contains(index) else { return }

@@ -1,13 +1,13 @@
 import Basics
-import Building
 import Foundation
+import SwiftSource
 
 /// All the files that the user named, and the operations in them.
 struct Project: Sendable {
   /// A declaration at the top level of a file.
-  struct Declaration {
+  struct Declaration: Sendable {
     let file: Int
-    let tokens: ArraySlice<Token>
+    let tokens: Tokens
     /// The name that it declares, or that it extends.
     let name: String
     var isExtension: Bool { tokens.keyword == "extension" }
@@ -16,24 +16,36 @@ struct Project: Sendable {
   let files: [EditedFile]
   /// The library's own files. They are only read, to learn what its subclasses inherit.
   let library: [EditedFile]
-  let classes: [Outline.Class]
   let declarations: [Declaration]
+  /// The classes that inherit from `Operation`, or seem to. A superclass comes before its subclasses.
+  private(set) var operations: [Outline.Class] = []
+  private let outline: Outline
+  /// For each file: the parts of its path, and whether it imports the library.
+  private let places: [(components: [String], importsLibrary: Bool)]
   private let libraryClasses: Set<String>
 
+  var classes: [Outline.Class] { outline.classes }
+
   init(paths: [String], library folder: URL) throws {
+    func read(_ path: String) throws -> EditedFile {
+      EditedFile(path: path, text: try SourceFile(URL(fileURLWithPath: path)).text)
+    }
     var seen: Set<URL> = []
     let all = try paths.flatMap(Self.swiftFiles).filter { path in
       seen.insert(URL(fileURLWithPath: path).resolved).inserted
     }
-    let files = try all.map(EditedFile.init(reading:))
+    let files = try all.map(read)
     let library = files.contains(where: \.importsLibrary) ? try Self.swiftFiles(folder.path) : []
-    self.init(files, library: try library.map(EditedFile.init(reading:)))
+    self.init(files, library: try library.map(read))
   }
 
   init(_ files: [EditedFile], library: [EditedFile] = []) {
     self.files = files
     self.library = library
-    classes = Outline(files).classes
+    outline = Outline(files)
+    places = files.map { file in
+      (URL(fileURLWithPath: file.path).standardized.pathComponents, file.importsLibrary)
+    }
     let open = Outline(library).classes.filter { $0.modifiers.has("open") }
     libraryClasses = Set(open.map(\.name))
     declarations = files.indices.flatMap { file in
@@ -42,23 +54,18 @@ struct Project: Sendable {
         return Declaration(file: file, tokens: statement, name: name)
       }
     }
-  }
-
-  /// The classes that inherit from `Operation`, or seem to. A superclass comes before its subclasses.
-  var operations: [Outline.Class] {
-    let found = classes.filter { candidate in
-      lineage(of: candidate).last?.parent?.matches("Op(eration)?$") == true
+    let lineages = classes.map(lineage).filter { lineage in
+      let root = lineage.last?.parent ?? ""
+      return root.hasSuffix("Operation") || root.hasSuffix("Op")
     }
-    return found.sorted { lineage(of: $0).count < lineage(of: $1).count }
+    operations = lineages.sorted { $0.count < $1.count }.map { $0[0] }
   }
 
   /// The class, then its superclasses, as far as the user's files declare them.
   func lineage(of declaration: Outline.Class) -> [Outline.Class] {
     var found = [declaration]
     while let child = found.last, let name = child.parent, !isLibrarys(name, in: child.file) {
-      let candidates = classes.filter { other in
-        other.name == name && !found.contains { $0.isSame(as: other) }
-      }
+      let candidates = outline.classes(named: name).filter { !found.contains(where: $0.isSame) }
       // A class of the app that is called `Operation` hides Foundation's only from its neighbours.
       guard let parent = nearest(candidates, to: child.file, file: \.file).first,
         !child.inheritsFromOperation
@@ -71,8 +78,8 @@ struct Project: Sendable {
 
   /// Whether `name` means one of the library's classes in that file.
   func isLibrarys(_ name: String, in file: Int) -> Bool {
-    guard files[file].importsLibrary, libraryClasses.contains(name) else { return false }
-    return !classes.contains { $0.name == name && closeness($0.file, file) >= folderDepth(file) }
+    guard places[file].importsLibrary, libraryClasses.contains(name) else { return false }
+    return !outline.classes(named: name).contains { closeness($0.file, file) >= folderDepth(file) }
   }
 
   /// A folder may hold several programs that use the same names, so the nearest declarations win.
@@ -82,10 +89,10 @@ struct Project: Sendable {
   }
 
   private func closeness(_ one: Int, _ other: Int) -> Int {
-    zip(files[one].components, files[other].components).prefix { $0 == $1 }.count
+    zip(places[one].components, places[other].components).prefix { $0 == $1 }.count
   }
 
-  private func folderDepth(_ file: Int) -> Int { files[file].components.count - 1 }
+  private func folderDepth(_ file: Int) -> Int { places[file].components.count - 1 }
 
   /// A file itself, or the Swift files below a folder. Hidden folders, links to folders and the
   /// copies of other people's packages are passed over.
@@ -93,21 +100,14 @@ struct Project: Sendable {
     let url = URL(fileURLWithPath: path)
     guard url.exists else { throw CourseError("There is no file \(path).") }
     guard url.hasDirectoryPath else { return [path] }
-    let others = ["Pods", "Carthage", "DerivedData", "Package.swift"]
-    return try url.children.map(\.lastPathComponent).filter { !others.contains($0) }.flatMap {
-      name in
-      let child = NSString(string: path).appendingPathComponent(name)
-      let isLink = (try? FileManager.default.destinationOfSymbolicLink(atPath: child)) != nil
-      guard URL(fileURLWithPath: child).hasDirectoryPath else {
-        return name.hasSuffix(".swift") && (url / name).exists ? [child] : []
-      }
-      return isLink ? [] : try swiftFiles(child)
-    }
+    let others: Set = ["Pods", "Carthage", "DerivedData", "Package.swift"]
+    let files = url.filesBelow(skipping: others, withLinks: true).filter { $0.hasSuffix(".swift") }
+    return files.map(NSString(string: path).appendingPathComponent)
   }
 }
 
-extension Outline.Class {
-  func isSame(as other: Self) -> Bool {
-    file == other.file && line == other.line && path == other.path
+extension EditedFile {
+  var importsLibrary: Bool {
+    SourceFile(name: name, text: text).imports.contains("AsyncOperations")
   }
 }

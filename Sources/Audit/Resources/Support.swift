@@ -14,7 +14,7 @@ func auditAsyncWork() async {
 
 /// The reply of a made-up service. It comes only while the class does its own work.
 func auditCallBack(_ reply: @escaping (_ isFailure: Bool) -> Void) {
-  guard let isFailure = ExploredOwnWork.takeFailure() else { return }
+  guard let isFailure = AuditedWork.takeFailure() else { return }
   DispatchQueue.global().async { reply(isFailure) }
 }
 
@@ -30,7 +30,7 @@ func auditSample<Value>() -> Value {
 }
 
 /// Takes the place of a statement that doesn't compile here.
-func auditStop(_ cause: Int) -> Never { ExploredStandIn.unsupported("#\(cause)") }
+func auditStop(_ cause: Int) -> Never { ExploredStandIn.stop(cause) }
 /// These take the place of one that only logs, and of one that is apart from the life cycle.
 func auditLog() {}
 func auditPass() {}

@@ -1,22 +1,29 @@
 import Foundation
 
-/// A file of text, in the encoding that somebody's editor or spreadsheet chose.
+/// A file of text: UTF-8, or UTF-16 with a byte order mark. Other encodings could only be guessed.
 package struct TextFile: Sendable {
+  /// The file is there, but is not Unicode text.
+  package struct NotUnicode: LocalizedError {
+    let file: URL
+
+    package var errorDescription: String? {
+      let isTable = file.pathExtension.lowercased() != "swift"
+      let inExcel = isTable ? " In a spreadsheet, that is the file type \"CSV UTF-8\"." : ""
+      return "\(file.path) is not Unicode text. Save it again as UTF-8.\(inExcel)"
+    }
+  }
+
   /// Without a byte order mark.
   package let text: String
   private let original: Data
   private var encoding: String.Encoding = .utf8
 
-  /// - Parameter legacy: The encoding of a file that is not Unicode.
-  package init(_ file: URL, legacy: String.Encoding = .utf8) throws {
-    let unicode = try? String(contentsOf: file, usedEncoding: &encoding)
-    do {
-      original = try FileHandle(forReadingFrom: file).readToEnd() ?? Data()
-    } catch {
-      throw CourseError("Can't read \(file.path): \(error.reason)")
-    }
-    if unicode == nil { encoding = legacy }
-    let decoded = unicode ?? String(original, legacy: legacy)
+  package init(_ file: URL) throws {
+    original = try file.read()
+    // UTF-16 without its mark, and most binary files, pass for UTF-8 with zeros in it.
+    guard let decoded = try? String(contentsOf: file, usedEncoding: &encoding),
+      memchr(decoded, 0, decoded.utf8.count) == nil
+    else { throw NotUnicode(file: file) }
     text = String(decoded.unicodeScalars.drop { $0 == "\u{FEFF}" })
   }
 
@@ -24,20 +31,7 @@ package struct TextFile: Sendable {
   package func data(of newText: String) -> Data {
     let wide: String.Encoding = original.first == 0xFE ? .utf16BigEndian : .utf16LittleEndian
     let unmarked = encoding == .utf16 ? wide : encoding
-    func encoded(_ text: String) -> Data {
-      NSString(string: text).data(using: unmarked.rawValue, allowLossyConversion: true) ?? Data()
-    }
-    return original.dropLast(encoded(text).count) + encoded(newText)
-  }
-}
-
-extension String {
-  /// Reads UTF-8, or else `legacy`. Bytes that are neither become replacement characters.
-  package init(_ data: Data, legacy: Encoding) {
-    // Swift 6.0 on Linux knows the old encodings only in NSString.
-    let text =
-      String(data: data, encoding: .utf8)
-      ?? NSString(data: data, encoding: legacy.rawValue)?.description
-    self = text ?? String(decoding: data, as: UTF8.self)
+    let mark = original.dropLast(text.lengthOfBytes(using: unmarked))
+    return mark + (newText.data(using: unmarked) ?? Data())
   }
 }

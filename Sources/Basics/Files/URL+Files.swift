@@ -1,6 +1,8 @@
 import Foundation
 
 extension URL {
+  package enum Kind { case file, folder, link, other }
+
   package static func / (folder: URL, name: String) -> URL {
     folder.appendingPathComponent(name, isDirectory: false)
   }
@@ -14,6 +16,35 @@ extension URL {
     return names.filter { !$0.hasPrefix(".") }.sorted().map { self / $0 }
   }
 
+  /// What is at this path, without following a link. Nil if there is nothing.
+  package var kind: Kind? {
+    var status = stat()
+    guard lstat(path, &status) == 0 else { return nil }
+    switch status.st_mode & S_IFMT {
+    case S_IFREG: return .file
+    case S_IFDIR: return .folder
+    case S_IFLNK: return .link
+    default: return .other
+    }
+  }
+
+  /// The paths of the files below this folder, in order. Hidden files and folders are left out, and
+  /// a link to a folder is never followed.
+  /// - Parameter skipped: Further names to leave out.
+  package func filesBelow(skipping skipped: Set<String> = [], withLinks: Bool = false) -> [String] {
+    children.flatMap { child -> [String] in
+      let name = child.lastPathComponent
+      guard !skipped.contains(name) else { return [] }
+      switch child.kind {
+      case .file: return [name]
+      case .link where withLinks && child.resolved.kind == .file: return [name]
+      case .folder:
+        return child.filesBelow(skipping: skipped, withLinks: withLinks).map { "\(name)/\($0)" }
+      default: return []
+      }
+    }
+  }
+
   /// Unlike `resolvingSymlinksInPath`, this keeps macOS's `/private`, which its sandbox goes by.
   package var resolved: URL {
     guard let real = realpath(path, nil) else { return self }
@@ -21,16 +52,32 @@ extension URL {
     return URL(fileURLWithPath: String(cString: real), isDirectory: false)
   }
 
-  /// Which file this leads to, and when it was written.
-  package var stamp: String {
-    let attributes = try? FileManager.default.attributesOfItem(atPath: resolved.path)
+  /// How many bytes the file has, and when it was written, in seconds. Zeros if it is missing.
+  package var sizeAndDate: (size: Int, written: TimeInterval) {
+    let attributes = try? FileManager.default.attributesOfItem(atPath: path)
+    let size = attributes?[.size] as? NSNumber
     let date = attributes?[.modificationDate] as? Date
-    return "\(resolved.path) \(date?.timeIntervalSince1970 ?? 0)"
+    return (size?.intValue ?? 0, date?.timeIntervalSince1970 ?? 0)
+  }
+
+  /// Which file this leads to, how large it is, and when it was written.
+  package var stamp: String {
+    let (size, written) = resolved.sizeAndDate
+    return "\(resolved.path) \(size) \(written)"
   }
 
   /// Whether this is `folder`, or lies below it. Links are not followed.
   package func isInside(_ folder: URL) -> Bool {
     pathComponents.starts(with: folder.pathComponents)
+  }
+
+  package func read() throws -> Data {
+    guard resolved.kind != .folder else { throw CourseError("\(path) is a folder, not a file.") }
+    do {
+      return try FileHandle(forReadingFrom: self).readToEnd() ?? Data()
+    } catch {
+      throw CourseError("Can't read \(path): \(error.reason)")
+    }
   }
 
   package func makeFolder() throws {
@@ -52,15 +99,6 @@ extension URL {
   /// Removes the file or folder, if it is there.
   package func remove() {
     try? FileManager.default.removeItem(at: self)
-  }
-
-  /// Calls `body` with a new folder inside this one, and removes it afterwards.
-  package func withScratchFolder<Result>(_ body: (URL) throws -> Result) throws -> Result {
-    let folder = self / UUID().uuidString
-    let removeFolder = Shutdown.add(folder.remove)
-    defer { removeFolder() }
-    try folder.makeFolder()
-    return try body(folder)
   }
 
   /// Calls `body` while no other thread or process holds a lock on this file.

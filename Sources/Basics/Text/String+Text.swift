@@ -65,6 +65,11 @@ extension String {
   }
 }
 
+extension Int {
+  /// As in "1 schedule" and "84 schedules".
+  package func counting(_ noun: String) -> String { "\(self) \(noun)\(self == 1 ? "" : "s")" }
+}
+
 extension Encodable {
   /// JSON that is the same for equal values.
   package func json() throws -> Data {

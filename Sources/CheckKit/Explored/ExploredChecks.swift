@@ -8,6 +8,12 @@ open class ExploredChecks {
     _ title: String, points: Int, read section: String,
     _ body: @escaping @Sendable () throws -> Void
   ) throws {
-    Explorer.main(findingRaces: Self.findsDataRaces) { run in CheckRun.perform(body, in: run) }
+    let search = CheckSearch(findsDataRaces: Self.findsDataRaces, check: body)
+    Explorer.main(replaying: search.allScenarios(), search: search.perform)
+  }
+
+  /// The whole of the program: it runs the test method that the request names.
+  public static func main(_ methods: [String: () throws -> Void]) {
+    try? methods[Explorer.request.entry]?()
   }
 }

@@ -1,4 +1,4 @@
-import Basics
+import Schedules
 
 // The ways of waiting in Real/Waiting.swift, as the scheduler's own. No real time passes in them.
 
@@ -25,7 +25,7 @@ public func eventually(_ complaint: String, until condition: () -> Bool) throws 
 @discardableResult
 public func returning<Result>(_ complaint: String, _ body: () throws -> Result) rethrows -> Result {
   let run = Run.current
-  guard run.isOnCheckThread else { return try body() }
+  guard run.isOnFirstThread else { return try body() }
   let outer = run.complaint
   run.complaint = complaint
   defer { run.complaint = outer }
@@ -37,21 +37,28 @@ public func settle() throws {
 }
 
 public func expectNoBlockedThread(after event: String) {
-  Run.current.settle()
-  Run.current.failIfThreadIsBlocked(
-    "\(event) No thread should have been waiting, but your code kept one blocked.")
+  let run = Run.current
+  run.settle()
+  let blocked = run.otherThreads.filter(\.isBlocked)
+  guard !blocked.isEmpty else { return }
+  let fact = "No thread should have been waiting, but your code kept one blocked."
+  run.fail(.blockedThread, "\(event) \(fact)", pointingAt: blocked, as: "waits")
 }
 
 public func letTimePass(after event: String) {
   let run = Run.current
   run.settle()
   for _ in 1...30 where run.letTimerFire(evenIfLong: true) {}
-  run.failIfPolling(
-    "\(event) Your code should have waited until it was told, but it looks again and again.")
+  let polling = run.otherThreads.filter(\.wouldWakeUp)
+  guard !polling.isEmpty else { return }
+  let fact = "Your code should have waited until it was told, but it looks again and again."
+  run.fail(.wrongResult, "\(event) \(fact)", pointingAt: polling, as: "polls")
 }
 
 public func inEveryOrder(_ event: String, _ scenario: @escaping @Sendable () throws -> Void) {
-  Run.current.exploreLater(event) { run in CheckRun.perform(scenario, in: run) }
+  let check = CheckRun.shared
+  check.exploreLater(
+    .race(CheckRun.scenario(event, findsDataRaces: check.findsDataRaces, body: scenario)))
 }
 
 public func concurrently(_ threads: KeyValuePairs<String, @Sendable () -> Void>) throws {
@@ -69,7 +76,7 @@ public func concurrently(_ threads: KeyValuePairs<String, @Sendable () -> Void>)
 
 func startThread(_ body: @escaping @Sendable () -> Void) { Run.current.startThread("thread", body) }
 func mention(_ event: @autoclosure () -> String) { Run.current.note(event()) }
-func mark(_ kind: Run.EventKind, in lane: String) { Run.current.mark(kind, in: lane) }
+func mark(_ kind: Timeline.Kind, in lane: String) { Run.current.mark(kind, in: lane) }
 func waitingForCheck(_ wait: () -> Void) { Run.current.quietly(wait) }
 
 extension BaseClass {
@@ -77,6 +84,6 @@ extension BaseClass {
     let subject = ExploredSubject(
       make: { make { _ in ExploredSubject.work() } }, finish: finish, read: read,
       exemptFrom: exemptions)
-    Run.current.exploreLater(subject, lookingFor: faults)
+    CheckRun.shared.exploreLater(.contract(subject, faults))
   }
 }

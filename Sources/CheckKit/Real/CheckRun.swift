@@ -1,11 +1,12 @@
 import Basics
 import Foundation
+import Schedules
 
 /// One check in progress, on three threads.
 ///
 /// The body has a thread of its own, so that it can be abandoned. A watchdog decides when to
 /// abandon it. The main thread serves the main queue, which a right answer is free to use.
-final class CheckRun: Sendable {
+package final class CheckRun: Sendable {
   /// What the body is waiting for, in the words to use if it never happens.
   struct Step: Equatable {
     var number: Int = 0
@@ -19,13 +20,12 @@ final class CheckRun: Sendable {
   let isAlsoExplored: Bool
   let step = Locked<Step>(Step())
   let notes = Locked<[String]>([])
-  let explorations = Locked<[CheckReport.Exploration]>([])
   let cleanUps = Locked<[@Sendable () -> Void]>([])
   let usesNetwork = Locked<Bool>(false)
   /// Set while the body runs a check that a student wrote.
   let catchUp = Locked<(@Sendable () -> Bool)?>(nil)
   let watchdogID = Locked<UInt64>(0)
-  private let verdict = Locked<CheckReport?>(nil)
+  private let verdict = Locked<CheckVerdict?>(nil)
   private let decided = DispatchSemaphore(value: 0)
 
   private init(isAlsoExplored: Bool) {
@@ -38,12 +38,12 @@ final class CheckRun: Sendable {
   var isOver: Bool { verdict.value != nil }
 
   /// - Parameter onVerdict: Called before any gate that the body left shut is opened.
-  static func perform(
+  package static func perform(
     _ body: @escaping @Sendable () throws -> Void, isAlsoExplored: Bool = false,
-    onVerdict: (CheckReport) -> Void = { _ in }
-  ) -> CheckReport {
+    onVerdict: (CheckVerdict) -> Void = { _ in }
+  ) -> CheckVerdict {
     let run = CheckRun(isAlsoExplored: isAlsoExplored)
-    let result = Locked<CheckReport?>(nil)
+    let result = Locked<CheckVerdict?>(nil)
     let mainThreadIsFree = DispatchSemaphore(value: 0)
     Thread.detachNewThread { run.execute(body) }
     Thread.detachNewThread {
@@ -73,27 +73,26 @@ final class CheckRun: Sendable {
       try body()
       // A crash that is already on its way must count every time, not only when it is quick.
       if !usesNetwork.value { try settle() }
-      decide(CheckReport(.passed))
+      decide(CheckVerdict(status: .passed))
     } catch let failure as CheckFailure {
-      decide(CheckReport(.failed, failure.message))
+      decide(CheckVerdict(status: .failed, message: failure.message))
     } catch {
-      decide(CheckReport(.failed, "An unexpected error was thrown: \(error)"))
+      decide(CheckVerdict(status: .failed, message: "An unexpected error was thrown: \(error)"))
     }
   }
 
-  private func decide(_ new: CheckReport) {
+  private func decide(_ new: CheckVerdict) {
     verdict.update { $0 = $0 ?? new }
     decided.signal()
   }
 
-  private func awaitVerdict() -> CheckReport {
+  private func awaitVerdict() -> CheckVerdict {
     watchdogID.value = Threads.current
     if let hang = Watchdog.watch(until: decided, progress: { step.value.number }) {
-      decide(CheckReport(.timedOut, step.value.complaint + explain(hang)))
+      decide(CheckVerdict(status: .timedOut, message: step.value.complaint + explain(hang)))
     }
-    var result = verdict.value ?? CheckReport(.timedOut)
-    result.notes = notes.value
-    result.explorations = explorations.value
+    var result = verdict.value ?? CheckVerdict(status: .timedOut)
+    result.message = ([result.message] + notes.value).filter { !$0.isEmpty }.joined(separator: "\n")
     return result
   }
 
@@ -105,10 +104,10 @@ final class CheckRun: Sendable {
   }
 
   /// XCTest can't go on without the main thread, so an answer that keeps it ends the process.
-  private func exitIfStuck(_ mainThreadIsFree: DispatchSemaphore, verdict: CheckReport) {
+  private func exitIfStuck(_ mainThreadIsFree: DispatchSemaphore, verdict: CheckVerdict) {
     guard Watchdog.watch(until: mainThreadIsFree, progress: { 0 }) != nil else { return }
     let message = "Your code has blocked the main thread. \(verdict.message)"
-    ReportChannel.current?.sendAndExit(CheckReport(.timedOut, message))
+    ReportChannel.current?.sendAndExit(CheckVerdict(status: .timedOut, message: message))
     FileHandle.standardError.write(Data("\n✗ \(message)\n".utf8))
     _exit(1)
   }

@@ -1,10 +1,12 @@
 import Basics
 import Foundation
+import Schedules
 import XCTest
 
 /// The base class of checks that run on real threads only. Each test method is one call of `check`.
 open class ExerciseChecks: XCTestCase {
-  /// Runs `body` so that it can't hang, and reports the verdict to XCTest or to `course`.
+  /// Inside `course`'s examination, runs `body` so that it can't hang. Under `swift test`, asks for
+  /// that examination, and tells XCTest its verdict.
   ///
   /// `course` reads `title` and `points` from the source, so write them as literals.
   ///
@@ -14,45 +16,47 @@ open class ExerciseChecks: XCTestCase {
     module: String = #fileID, file: StaticString = #filePath, line: UInt = #line,
     _ body: @escaping @Sendable () throws -> Void
   ) throws {
+    if let channel = ReportChannel.current {
+      run(body) { channel.sendAndExit($0) }
+      return
+    }
     let exercise = ExerciseFolder(module: module, checkFile: "\(file)")
-    let channel = ReportChannel.current
-    if channel == nil, exercise.isUntouched {
+    guard !exercise.isUntouched else {
       let advice =
-        "Exercise \(exercise.id) is not started. Begin with \(exercise.path)/README.md."
+        "Exercise \(exercise.paths.id) is not started. Begin with \(exercise.path)/README.md."
       guard exercise.claimFailureIfAskedFor() else { throw XCTSkip(advice) }
       return XCTFail(advice, file: file, line: line)
     }
 
-    let isExplored = self is ExploredChecks
-    var verdict = CheckReport(.passed)
-    if channel == nil, isExplored { verdict = try exercise.bridge().explore(title, in: exercise) }
-    if verdict.status == .passed {
-      let notes = verdict.notes
-      verdict = runOnRealThreads(body, isAlsoExplored: isExplored)
-      verdict.notes += notes
+    // The examination runs the check in other processes, where no breakpoint would stop it.
+    if Platform.isBeingDebugged { run(body) { _ in } }
+    let verdict = try exercise.verdict(on: title)
+    guard verdict.status != .passed else {
+      for note in verdict.message.lines where !note.isEmpty { print("  \(title): \(note)") }
+      return
     }
-    if !verdict.explorations.isEmpty { try exercise.bridge().complete(&verdict, in: exercise) }
-    for note in verdict.notes { print("  \(title): \(note)") }
-    guard verdict.status != .passed else { return }
     let advice = """
-      Read Lessons/Lesson\(exercise.id)/README.md, "\(section)", or run: \
-      swift run course hint \(exercise.id)
+      Read \(exercise.paths.lessonPage), "\(section)", or run: \
+      swift run course hint \(exercise.paths.id)
       """
-    let lines = verdict.message.lines + [advice]
-    XCTFail(
-      "\n✗ \(title)\n" + lines.map { "    \($0)\n" }.joined(), file: file, line: line)
+    let lines = verdict.message.lines + verdict.printed + [advice]
+    XCTFail("\n✗ \(title)\n" + lines.map { "    \($0)\n" }.joined(), file: file, line: line)
   }
 
-  private func runOnRealThreads(_ body: @escaping @Sendable () throws -> Void, isAlsoExplored: Bool)
-    -> CheckReport
+  /// The whole of the program that `course` builds: it runs the test that its argument names.
+  public static func main(_ tests: [String: () -> XCTestCase]) {
+    tests[CommandLine.arguments[1]]?().run()
+  }
+
+  private func run(_ body: @escaping @Sendable () throws -> Void, onVerdict: (CheckVerdict) -> Void)
   {
     let failuresBefore = testRun?.totalFailureCount
-    return CheckRun.perform(body, isAlsoExplored: isAlsoExplored) { verdict in
+    _ = CheckRun.perform(body, isAlsoExplored: self is ExploredChecks) { verdict in
       var verdict = verdict
       if verdict.status == .passed, self.testRun?.totalFailureCount != failuresBefore {
         verdict.status = .failed
       }
-      ReportChannel.current?.sendAndExit(verdict)
+      onVerdict(verdict)
     }
   }
 }
@@ -62,15 +66,4 @@ open class ExerciseChecks: XCTestCase {
 open class ExploredChecks: ExerciseChecks {
   /// False for an exercise that doesn't ask for thread safety.
   open class var findsDataRaces: Bool { true }
-}
-
-extension XCTestCase {
-  /// Runs an ordinary test as a check is run, so that it can use `eventually` and can't hang.
-  public func withoutHanging(
-    file: StaticString = #filePath, line: UInt = #line,
-    _ body: @escaping @Sendable () throws -> Void
-  ) {
-    let verdict = CheckRun.perform(body)
-    if verdict.status != .passed { XCTFail(verdict.message, file: file, line: line) }
-  }
 }

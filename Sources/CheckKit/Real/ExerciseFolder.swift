@@ -1,44 +1,82 @@
 import Basics
 import Foundation
+import Schedules
 
 /// The exercise that a check file belongs to, as `swift test` finds it in the checkout.
-package struct ExerciseFolder {
-  package let id: String
-  package let root: URL
+struct ExerciseFolder {
+  let paths: UnitPaths
+  private let root: URL
   private static let failed = Locked<Set<String>>([])
+  /// By exercise. All its checks are examined when the first is asked for.
+  private static let verdicts = Locked<[String: Result<[CheckVerdict], any Error>]>([:])
 
   /// - Parameter module: A `#fileID`, which begins with the module's name: `Exercise04Checks/`.
   init(module: String, checkFile: String) {
-    id = String(module.prefix { $0 != "/" }.filter(\.isNumber))
+    paths = UnitPaths(String(module.prefix { $0 != "/" }.filter(\.isNumber)))
     root = URL(fileURLWithPath: checkFile).parent.parent.parent
   }
 
-  package var path: String {
-    "\(ProcessInfo.processInfo.environment["COURSE_EXERCISES"] ?? "Exercises")/Exercise\(id)"
-  }
-
-  /// Under `swift test` there is no engine, and the test program holds a bridge in its place.
-  func bridge() throws -> any ExplorerBridge.Type {
-    guard let bridge = NSClassFromString("CheckBridge.Bridge") as? any ExplorerBridge.Type else {
-      throw CourseError("These checks explore schedules, so their target needs CheckBridge.")
-    }
-    return bridge
+  var path: String {
+    let all = ProcessInfo.processInfo.environment["COURSE_EXERCISES"] ?? UnitPaths.allExercises
+    return "\(all)/\(paths.module)"
   }
 
   /// An editor that only changed line ends or indentation has not started the exercise.
   var isUntouched: Bool {
-    let stubs = (try? SourceFile.all(in: root / "Exercises/.stubs/Exercise\(id)")) ?? []
+    let stubs = (try? SourceFile.all(in: root / paths.stubs)) ?? []
     return !stubs.isEmpty && (try? SourceFile.all(in: root / path))?.areStill(stubs) == true
   }
 
   /// A student who asks for this exercise must not see green, but needs telling only once.
   func claimFailureIfAskedFor() -> Bool {
-    wasAskedFor("Exercise\(id)Checks") && Self.failed.update { $0.insert(id).inserted }
+    wasAskedFor(paths.checksModule) && Self.failed.update { $0.insert(paths.id).inserted }
+  }
+
+  func verdict(on title: String) throws -> CheckVerdict {
+    let all = try Self.verdicts.update { verdicts in
+      let result = verdicts[paths.id] ?? Result(catching: examine)
+      verdicts[paths.id] = result
+      return try result.get()
+    }
+    guard let verdict = all.first(where: { $0.name == title }) else {
+      throw CourseError("There is no check \"\(title)\" in \(paths.checks).")
+    }
+    return verdict
+  }
+
+  /// Runs the `course` program, which SwiftPM has built beside the tests.
+  private func examine() throws -> [CheckVerdict] {
+    let bundle = Bundle(for: ExerciseChecks.self).bundleURL
+    let products = bundle.pathExtension == "xctest" ? bundle.parent : bundle
+    let course = Process()
+    course.executableURL = products / "course"
+    course.arguments = ["examine", paths.id, (root / path).path]
+    course.environment = environment
+    let output = Pipe()
+    course.standardOutput = output
+    try course.run()
+    let json = try output.fileHandleForReading.readToEnd() ?? Data()
+    course.waitUntilExit()
+    guard let verdicts = try? [CheckVerdict](json: json) else {
+      throw CourseError("Exercise \(paths.id) could not be examined. The reason is printed above.")
+    }
+    return verdicts
+  }
+
+  private var environment: [String: String] {
+    // What Xcode adds for this test program would mislead those that the examination builds.
+    var variables = ProcessInfo.processInfo.environment.filter {
+      !$0.key.matches("^(XCTest|DYLD_)")
+    }
+    variables["COURSE_ROOT"] = root.path
+    // An editor may run the tests with a `PATH` that has no compiler.
+    variables["PATH"] = "\(variables["PATH"] ?? "/usr/bin:/bin"):\(Platform.ownTools)"
+    return variables
   }
 }
 
 /// Whether a filter, or a click in Xcode, has selected tests with this in their name.
-func wasAskedFor(_ name: String) -> Bool {
+package func wasAskedFor(_ name: String) -> Bool {
   let isSelected = CommandLine.arguments.dropFirst().contains { $0.contains(name) }
   // `swift test --parallel` and `--skip` name each test to the test program as `--filter` does.
   let parent = Platform.parentArguments
@@ -46,11 +84,4 @@ func wasAskedFor(_ name: String) -> Bool {
     parent.contains { $0.hasSuffix("swift-test") }
     && !parent.contains { $0.hasPrefix("--filter") }
   return isSelected && !isUnfiltered
-}
-
-/// Explores a check. That needs a compiler, and CheckKit has none.
-package protocol ExplorerBridge {
-  static func explore(_ title: String, in exercise: ExerciseFolder) throws -> CheckReport
-  /// Makes the explorations that a check of real threads has asked for.
-  static func complete(_ report: inout CheckReport, in exercise: ExerciseFolder) throws
 }

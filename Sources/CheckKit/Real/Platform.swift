@@ -18,4 +18,26 @@ enum Platform {
       return kernelText("/proc/\(getppid())/cmdline").split(separator: "\0")
     #endif
   }
+
+  static var isBeingDebugged: Bool {
+    #if canImport(Darwin)
+      var name: [Int32] = [CTL_KERN, KERN_PROC, KERN_PROC_PID, getpid()]
+      var info = kinfo_proc()
+      var size = MemoryLayout<kinfo_proc>.size
+      return sysctl(&name, 4, &info, &size, nil, 0) == 0 && info.kp_proc.p_flag & P_TRACED != 0
+    #else
+      return kernelText("/proc/self/status").matches(#"TracerPid:\s*[1-9]"#)
+    #endif
+  }
+
+  /// The folder with the compiler that has built this program.
+  static var ownTools: String {
+    #if canImport(Darwin)
+      return "/usr/bin"
+    #else
+      let maps = kernelText("/proc/self/maps")
+      let prefix = maps.capture(#"(?m) (/.+)/lib/swift/linux/libswiftCore\.so$"#)
+      return "\(prefix ?? "/usr")/bin"
+    #endif
+  }
 }

@@ -1,5 +1,6 @@
 import Basics
 import Foundation
+import Schedules
 
 /// The private pipe on which `course` waits for one check's verdict.
 ///
@@ -18,7 +19,7 @@ struct ReportChannel: Sendable {
   private let token: Data
 
   /// Exits at once, so that whatever the answer left running can't change the verdict.
-  func sendAndExit(_ report: CheckReport) -> Never {
+  func sendAndExit(_ report: CheckVerdict) -> Never {
     let json = (try? JSONEncoder().encode(report)) ?? Data()
     let newline = Data("\n".utf8)
     let line = newline + token + json + newline

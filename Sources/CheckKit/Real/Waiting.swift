@@ -1,6 +1,11 @@
 import Basics
 import Foundation
 import Interleavings
+import Schedules
+
+// Checks are written with these as well. Explored/Shared.swift has their stand-ins.
+@_exported import class Basics.Locked
+@_exported import func Schedules.keepForEver
 
 // Explored/Waiting.swift has what these do under the explorer.
 
@@ -80,7 +85,7 @@ func startThread(_ body: @escaping @Sendable () -> Void) { Thread.detachNewThrea
 func mention(_ event: @autoclosure () -> String) {}
 
 /// Adds to the timeline that a failure shows.
-func mark(_ kind: Run.EventKind, in lane: String) {}
+func mark(_ kind: Timeline.Kind, in lane: String) {}
 
 /// Marks a wait as the check's doing.
 func waitingForCheck(_ wait: () -> Void) { wait() }

@@ -1,5 +1,6 @@
 import Basics
 import Foundation
+import Schedules
 
 /// Tells a hang from a slow machine.
 ///

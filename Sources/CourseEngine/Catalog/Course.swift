@@ -10,13 +10,14 @@ package struct Course: Sendable {
 
   package init(root: URL) throws {
     self.root = root.resolvingSymlinksInPath()
-    let stubs = (root / "Exercises/.stubs").children
-    let all = stubs.compactMap { $0.lastPathComponent.capture("^Exercise(.*)") }
-    let drafts = all.filter { id in (root / "Tests/Exercise\(id)Checks").children.isEmpty }
+    let stubs = (root / UnitPaths.allStubs).children
+    let all = stubs.compactMap { UnitPaths(module: $0.lastPathComponent)?.id }
+    let drafts = all.filter { id in (root / UnitPaths(id).checks).children.isEmpty }
     self.drafts = drafts
     ids = all.filter { !drafts.contains($0) }
     guard !ids.isEmpty else {
-      throw CourseError("\(root.path) is not the course: it has no exercises in Exercises/.stubs.")
+      throw CourseError(
+        "\(root.path) is not the course: it has no exercises in \(UnitPaths.allStubs).")
     }
   }
 
@@ -30,7 +31,7 @@ package struct Course: Sendable {
     let origins = orBuiltFrom ? [URL(fileURLWithPath: #filePath)] : []
     for var folder in [here, Bundle.main.bundleURL] + origins {
       for _ in folder.pathComponents {
-        if (folder / "Exercises/.stubs").exists { return try Course(root: folder) }
+        if (folder / UnitPaths.allStubs).exists { return try Course(root: folder) }
         folder.deleteLastPathComponent()
       }
     }
@@ -38,11 +39,39 @@ package struct Course: Sendable {
       "\(here.path) is not inside the course. Go to its folder, or set COURSE_ROOT to it.")
   }
 
-  /// What belongs to the student: progress and backups.
-  package var studentFolder: URL { root / ".course" }
+  package var studentFolder: StudentFolder { StudentFolder(in: root) }
+
+  /// The Swift files that this module compiles when it runs.
+  static let resources: String = "Sources/CourseEngine/Resources"
+
+  func resource(_ name: String) throws -> SourceFile {
+    try SourceFile(root / Self.resources / name)
+  }
+
+  /// Changes when a file does that the checks of an exercise are read or built from.
+  func stamp(of paths: UnitPaths) -> [String] {
+    ["Sources", paths.checks, paths.stubs].flatMap { folder in
+      (root / folder).filesBelow().map { "\($0) \((root / folder / $0).sizeAndDate)" }
+    }
+  }
 
   package func exercises() throws -> [Exercise] {
     try ids.map { try Exercise(id: $0, root: root) }
+  }
+
+  /// The exercises in a list such as `01-03,07`. Without one, all that can be read, and a remark on
+  /// each of the others.
+  package func exercises(in list: String?) throws -> (exercises: [Exercise], remarks: [String]) {
+    if let list { return (try ids(in: list).map(exercise), []) }
+    var found: (exercises: [Exercise], remarks: [String]) = ([], [])
+    for id in ids + drafts {
+      do {
+        found.exercises.append(try exercise(named: id))
+      } catch {
+        found.remarks.append("Exercise \(id) is left out. \(error.reason)")
+      }
+    }
+    return found
   }
 
   /// `4`, `04`, `Exercise04` and `Exercises/Exercise04/` all name one exercise.
@@ -66,7 +95,7 @@ package struct Course: Sendable {
     let number = last.capture(#"^(?i:exercise|lesson)?\s*(\d+)$"#).flatMap { Int($0) }
     if let id = ids.first(where: { Int($0) == number }) { return id }
     if let id = drafts.first(where: { Int($0) == number }) {
-      throw CourseError("Exercise \(id) is a draft: it has no checks in Tests/Exercise\(id)Checks.")
+      throw CourseError("Exercise \(id) is a draft: it has no checks in \(UnitPaths(id).checks).")
     }
     let digits = last.filter(\.isNumber)
     var guess = ids.first { Int($0) == Int(digits) || $0 == String(digits.reversed()) }

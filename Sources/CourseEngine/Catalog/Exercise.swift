@@ -10,49 +10,47 @@ package struct Exercise: Sendable {
   /// Those of them that are compiled for the explorer too.
   private(set) var exploredFiles: [SourceFile] = []
   package private(set) var checks: [Check] = []
-  private let root: URL
+  let root: URL
 
   package init(id: String, root: URL) throws {
     try self.init(
-      id: id, root: root, stubs: SourceFile.all(in: root / "Exercises/.stubs/Exercise\(id)"),
-      checkFiles: SourceFile.all(in: root / "Tests/Exercise\(id)Checks"))
+      id: id, root: root, stubs: SourceFile.all(in: root / UnitPaths(id).stubs),
+      checkFiles: SourceFile.all(in: root / UnitPaths(id).checks))
   }
 
   init(id: String, root: URL, stubs: [SourceFile], checkFiles: [SourceFile]) throws {
     self.id = id
     self.root = root
     self.stubs = stubs
-    let heading = (try? SourceFile(root / "Exercises/Exercise\(id)/README.md"))?.text.lines[0]
+    let heading = (try? SourceFile(root / UnitPaths(id).task))?.text.lines[0]
     title = heading?.capture(": (.+)") ?? "Exercise \(id)"
     try addChecks(from: checkFiles)
-    guard !checks.isEmpty else { throw CourseError("Tests/\(module)Checks has no checks.") }
+    guard !checks.isEmpty else { throw CourseError("\(paths.checks) has no checks.") }
   }
 
-  package var module: String { "Exercise\(id)" }
-  /// Relative to the course.
-  package var path: String { "Exercises/\(module)" }
-  package var hasLesson: Bool { (root / "Lessons/Lesson\(id)").exists }
+  package var paths: UnitPaths { UnitPaths(id) }
+  package var hasLesson: Bool { (root / paths.lesson).exists }
   /// What a student who fails a check should read. Without a lesson, that is the task.
-  package var lessonPage: String { "\(hasLesson ? "Lessons/Lesson\(id)" : path)/README.md" }
-  package var solutionFolder: URL { root / "Solutions/\(module)" }
+  package var lessonPage: String { hasLesson ? paths.lessonPage : paths.task }
   package var maxPoints: Int { checks.map(\.points).reduce(0, +) }
 
   /// Adds the checks in `files`, such as an instructor's hidden ones.
   package mutating func addChecks(from files: [SourceFile]) throws {
     if let twin = files.first(where: { checkFiles[name: $0.name] != nil }) {
       throw CourseError(
-        "\(module) already has a check file named \(twin.name). Rename the new one.")
+        "\(paths.module) already has a check file named \(twin.name). Rename the new one.")
     }
+    let added = files.map(CheckFile.init)
     // The course's own helper files go with its checks. A later file has to ask.
-    exploredFiles += files.filter { file in
-      checks.isEmpty
-        ? file.subclasses(of: "ExerciseChecks").isEmpty
-        : !file.subclasses(of: "ExploredChecks").isEmpty
+    let explored = added.filter {
+      checks.isEmpty ? $0.realSuites.isEmpty : !$0.exploredSuites.isEmpty
     }
+    exploredFiles += explored.map(\.source)
     checkFiles += files
-    for var check in try Check.all(in: files, knownSuites: checks.map(\.suite)) {
+    let suites = checks.map(\.suite) + added.flatMap { $0.realSuites + $0.exploredSuites }
+    for var check in try added.flatMap({ try $0.checks(in: suites) }) {
       guard !checks.contains(where: { $0.title == check.title }) else {
-        throw CourseError("\(check.file): \(module) already has a check \"\(check.title)\".")
+        throw CourseError("\(check.file): \(paths.module) already has a check \"\(check.title)\".")
       }
       check.isExplored = exploredFiles[name: check.file] != nil
       checks.append(check)
@@ -61,11 +59,11 @@ package struct Exercise: Sendable {
 
   /// What is in the student's folder now.
   package func currentAnswer() throws -> [SourceFile] {
-    try SourceFile.all(in: root / path)
+    try SourceFile.all(in: root / paths.answer)
   }
 
   package func reference() throws -> [SourceFile] {
-    let files = try SourceFile.all(in: solutionFolder)
+    let files = try SourceFile.all(in: root / paths.solution)
     guard !files.isEmpty else {
       throw CourseError("This copy of the course has no reference answer for exercise \(id).")
     }
@@ -74,7 +72,7 @@ package struct Exercise: Sendable {
 
   /// The hints for a check, from a small one to nearly the answer.
   package func hints(for check: Check) -> [String] {
-    let page = (try? SourceFile(root / path / "Hints.md"))?.text ?? ""
+    let page = (try? SourceFile(root / paths.hints))?.text ?? ""
     let body = page.sections.first { $0.title == check.title }?.body ?? ""
     let items = body.captures(#"(?m)^\d\. (.+(?:\n +\S.*)*)"#)
     return items.map { $0[0].lines.map(\.trimmed).joined(separator: " ") }

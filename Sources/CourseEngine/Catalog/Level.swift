@@ -48,7 +48,7 @@ extension Course {
   /// In the order of the lessons.
   package func levels() throws -> [Level] {
     try ids.flatMap { id in
-      try SourceFile.all(in: root / "Lessons/Lesson\(id)/Levels").map { Level($0, lesson: id) }
+      try SourceFile.all(in: root / UnitPaths(id).levels).map { Level($0, lesson: id) }
     }
   }
 

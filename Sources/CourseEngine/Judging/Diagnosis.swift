@@ -1,11 +1,12 @@
 import Basics
-import Building
 import Foundation
+import Schedules
+import Toolchain
 
 /// Puts into words how a check's process ended, or why a compiler failed.
 struct Diagnosis {
   /// What the check wrote to its private pipe, if it came to its end.
-  var report: CheckReport?
+  private var report: CheckVerdict?
   private let completion: Completion
   private let exercise: Exercise
 
@@ -15,7 +16,7 @@ struct Diagnosis {
     guard completion.succeeded,
       let line = completion.report.lines.first(where: { $0.hasPrefix(token) })
     else { return }
-    report = try? CheckReport(json: Data(line.dropFirst(token.count).utf8))
+    report = try? CheckVerdict(json: Data(line.dropFirst(token.count).utf8))
   }
 
   func verdict(on check: Check) -> CheckVerdict {
@@ -31,11 +32,11 @@ struct Diagnosis {
     return String(completion.output.prefix(20_000)).replacing(pattern: added, with: "").cappedOutput
   }
 
-  private func explained(_ report: CheckReport) -> (CheckVerdict.Status, String) {
+  private func explained(_ report: CheckVerdict) -> (CheckVerdict.Status, String) {
+    // A check can fail by one of XCTest's assertions, whose words only XCTest prints.
     let assertions = completion.output.captures(#"(?m): error: .+? : (.+)$"#).map { $0[0] }
-    let reasons = report.status == .failed && report.message.isEmpty ? assertions : [report.message]
-    let message = (reasons + report.notes).filter { !$0.isEmpty }.joined(separator: "\n")
-    return (CheckVerdict.Status(rawValue: report.status.rawValue) ?? .failed, message)
+    let reasons = (report.status == .failed ? assertions : []) + [report.message]
+    return (report.status, reasons.filter { !$0.isEmpty }.joined(separator: "\n"))
   }
 
   private var interruption: (CheckVerdict.Status, String) {
@@ -68,8 +69,8 @@ struct Diagnosis {
     ]
     let reason = output.capture("(\(trap)[^\n]*?)(?: in \\S+ at /.*)?(?:\n|$)") ?? names[signal]
     // The trap names the file if it is the answer's own. If not, the backtrace does.
-    let place = output.capture(#"\#(exercise.module)/([^/\n:]+\.swift:[1-9]\d*)"#)
-    let location = place.map { " at \(exercise.path)/\($0)" } ?? ""
+    let place = output.capture(#"\#(exercise.paths.module)/([^/\n:]+\.swift:[1-9]\d*)"#)
+    let location = place.map { " at \(exercise.paths.answer)/\($0)" } ?? ""
     return "Your code crashed\(location): \(reason ?? "signal \(signal)")"
   }
 
@@ -80,18 +81,19 @@ struct Diagnosis {
     guard case .exited = failure.ending else {
       return "The compiler gave up on this code (\(failure.ending))."
     }
+    let (answers, checks) = (UnitPaths.allExercises, UnitPaths.allChecks)
     var errors: [String] = []
     for diagnostic in failure.diagnostics where diagnostic.isError {
       let text = diagnostic.text.replacing(
-        pattern: #"^/.*/(?=(Exercises|Tests)/\w+/[^/]+:)"#, with: "")
-      let file = text.capture(#"^Exercises/\w+/([^/:]+):"#).flatMap { answer[name: $0] }
+        pattern: #"^/.*/(?=(\#(answers)|\#(checks))/\w+/[^/]+:)"#, with: "")
+      let file = text.capture(#"^\#(answers)/\w+/([^/:]+):"#).flatMap { answer[name: $0] }
       let line = file?.text.lines.dropFirst(max(0, diagnostic.line - 1)).first
       let error = "\(text.prefix(500))\(line.map { "\n    \($0.trimmed.prefix(200))" } ?? "")"
       if !errors.contains(error) { errors.append(error) }
     }
     guard !errors.isEmpty else {
       // A compiler that crashes quotes the code that it was working on.
-      let quotesChecks = failure.output.contains("Tests/")
+      let quotesChecks = failure.output.contains("\(checks)/")
       return quotesChecks ? "The compiler gave up." : String(failure.output.trimmed.suffix(2000))
     }
     let more = errors.count > 5 ? ["… and \(errors.count - 5) more."] : []

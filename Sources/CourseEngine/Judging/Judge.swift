@@ -1,37 +1,39 @@
 import Basics
-import Building
+import Exploring
 import Foundation
+import Schedules
+import Toolchain
 
 /// Builds an answer with its exercise's checks, and runs each check in a process of its own.
 ///
 /// Whatever an answer does ends in a verdict. An error means that the fault is the tool's.
 package final class Judge: Sendable {
-  package typealias Route = CheckProgram.Route
+  package typealias Method = CheckProgram.Method
 
   package let course: Course
   package let compiler: Compiler
   private let run: Runner
-  private let isWary: Bool
-  private let chosenRoute: Locked<Route?>
+  private let flagsSuspiciousCalls: Bool
+  private let chosenMethod: Locked<Method?>
   /// Changes when the engine itself is rebuilt.
   private let engine: String = Bundle.main.executableURL?.stamp ?? ""
 
   /// - Parameters:
-  ///   - route: By default `COURSE_BUILD`, or else the fastest that works.
-  ///   - isWary: Whether to say which answers somebody should read.
+  ///   - method: By default `COURSE_BUILD`, or else the fastest that works.
+  ///   - flagsSuspiciousCalls: Whether to say which answers somebody should read.
   package init(
-    course: Course, route: Route? = nil, isWary: Bool = false,
+    course: Course, method: Method? = nil, flagsSuspiciousCalls: Bool = false,
     run: @escaping Runner = { try $0.run() }
   ) throws {
     let named = ProcessInfo.processInfo.environment["COURSE_BUILD"]
-    if let named, Route(rawValue: named) == nil {
+    if let named, Method(rawValue: named) == nil {
       throw CourseError("COURSE_BUILD is '\(named)', but can only be direct or swiftpm.")
     }
     self.course = course
     self.run = run
-    self.isWary = isWary
+    self.flagsSuspiciousCalls = flagsSuspiciousCalls
     compiler = try Compiler(courseAt: course.root)
-    chosenRoute = Locked(route ?? named.flatMap(Route.init))
+    chosenMethod = Locked(method ?? named.flatMap(Method.init))
   }
 
   /// Names everything that a verdict depends on.
@@ -48,15 +50,19 @@ package final class Judge: Sendable {
     -> Verdict
   {
     guard !answer.areStill(exercise.stubs) else {
-      return Verdict(
-        exercise, notRun: .notStarted, message: "Begin with \(exercise.path)/README.md.")
+      return Verdict(exercise, notRun: .notStarted, message: "Begin with \(exercise.paths.task).")
     }
     let saved = compiler.cache.entry("verdicts", for: [try fingerprint(of: answer, for: exercise)])
     if afresh { saved.remove() }
     if let data = saved.data, let verdict = try? Verdict(json: data) { return verdict }
-    let verdict = try freshVerdict(on: answer, for: exercise)
-    if !verdict.isInDoubt { try saved.store(verdict.json()) }
-    return verdict
+    var examination = try examination(of: exercise)
+    examination.keepsProgram = true
+    let result = try trustedResult(of: examination, for: answer)
+    if let executable = result.executable {
+      try keptProgram(of: answer, for: exercise).store(executable)
+    }
+    if !result.verdict.isInDoubt { try saved.store(result.verdict.json()) }
+    return result.verdict
   }
 
   /// Builds and runs, even for a stub.
@@ -64,66 +70,98 @@ package final class Judge: Sendable {
   package func freshVerdict(
     on answer: [SourceFile], for exercise: Exercise, only: [Check]? = nil
   ) throws -> Verdict {
+    var examination = try examination(of: exercise)
+    examination.checks = only ?? exercise.checks
+    return try trustedResult(of: examination, for: answer).verdict
+  }
+
+  func examination(of exercise: Exercise) throws -> Examination {
+    try requireThreads()
+    var examination = Examination(of: exercise, method: try method(), compiler: compiler, run: run)
+    examination.flagsSuspiciousCalls = flagsSuspiciousCalls
+    return examination
+  }
+
+  /// Throws if a failure may be the machine's or the checks', and not the answer's.
+  private func trustedResult(of examination: Examination, for answer: [SourceFile]) throws
+    -> Examination.Result
+  {
+    let exercise = examination.exercise
     if let missing = exercise.stubs.first(where: { answer[name: $0.name] == nil }) {
-      let message = "\(exercise.path)/\(missing.name) is missing."
-      return Verdict(exercise, notRun: .compileError, message: message)
+      let message = "\(exercise.paths.answer)/\(missing.name) is missing."
+      let verdict = Verdict(exercise, notRun: .compileError, message: message)
+      return Examination.Result(verdict: verdict, wasStopped: false)
     }
-    let route = try route()
-    let trial = Trial(
-      exercise: exercise, route: route, compiler: compiler, run: run, isWary: isWary)
-    let result = try trial.judge(answer, only: only)
-    guard result.verdict.status != .passed else { return result.verdict }
+    let result = try examination.result(for: answer)
+    guard result.verdict.status != .passed else { return result }
     try compiler.cache.root.requireFreeSpace()
+    try requireThreads()
 
     // A failure is the answer's own only if the untouched stub doesn't fail in the same way.
     if result.wasStopped {
-      try trial.requireStubToRun(result.stoppedChecks)
+      try requireStubToRun(result.stoppedChecks, in: examination)
     } else if result.verdict.status == .compileError {
-      let inputs = [route.rawValue, try fingerprint(of: exercise.stubs, for: exercise)]
-      try compiler.cache.once("stub-builds", for: inputs) { try trial.requireStubToRun([]) }
+      let inputs = [
+        examination.method.rawValue, try fingerprint(of: exercise.stubs, for: exercise),
+      ]
+      try compiler.cache.once("stub-builds", for: inputs) {
+        try requireStubToRun([], in: examination)
+      }
     }
-    return result.verdict
+    return result
   }
 
-  /// One verdict for each of several runs, to see whether they differ.
-  func verdicts(on answer: [SourceFile], for exercise: Exercise, runs: Int) throws -> [Verdict] {
-    let trial = Trial(exercise: exercise, route: try route(), compiler: compiler, run: run)
-    return try trial.judge(answer, only: nil, exploring: true, runs: runs).map(\.verdict)
+  /// Throws unless the stub compiles, and `checks` reach their end with it on real threads.
+  private func requireStubToRun(_ checks: [Check], in examination: Examination) throws {
+    let exercise = examination.exercise
+    var trial = examination
+    trial.checks = checks
+    trial.explores = false
+    let result = try trial.result(for: exercise.stubs)
+    guard !result.wasStopped || result.verdict.status == .compileError else {
+      throw CourseError(
+        "The system stops the checks of exercise \(exercise.id), even with its untouched stub. It "
+          + "may be short of memory, or very busy. Try again later.", isTemporary: true)
+    }
+    guard let errors = result.verdict.message else { return }
+    throw CourseError(
+      "Exercise \(exercise.id) doesn't build even with its untouched stub, so the fault is in the "
+        + "checks or the toolchain. If you have changed neither, delete the folder .build.\n\(errors)"
+    )
   }
 
-  /// The direct route, if it judges a known answer correctly.
-  package func route() throws -> Route {
-    try chosenRoute.update { chosen in
-      let route = try chosen ?? (problem(with: .direct) == nil ? .direct : .swiftpm)
+  /// The direct method, if it judges a known answer correctly.
+  package func method() throws -> Method {
+    try chosenMethod.update { chosen in
+      let method = try chosen ?? (problem(with: .direct) == nil ? .direct : .swiftpm)
       // Never trusted unseen, since every verdict would then be wrong.
-      if chosen == nil, route == .swiftpm, let problem = try problem(with: .swiftpm) {
+      if chosen == nil, method == .swiftpm, let problem = try problem(with: .swiftpm) {
         throw CourseError("The checks can't be run on this machine. \(problem)")
       }
-      chosen = route
-      return route
+      chosen = method
+      return method
     }
   }
 
-  /// What goes wrong when a known answer is judged by `route`, or nil if nothing does.
+  /// What goes wrong when a known answer is judged by `method`, or nil if nothing does.
   /// - Parameter afresh: Whether to try it even if it has worked before.
-  package func problem(with route: Route, afresh: Bool = false) throws -> String? {
+  package func problem(with method: Method, afresh: Bool = false) throws -> String? {
     try compiler.toolchain.requireXCTest()
-    let files = try SourceFile.all(in: course.root / "Sources/CourseEngine/Resources")
     let known = try Exercise(
-      id: "Known", root: course.root, stubs: files.filter { $0.name == "KnownAnswer.swift" },
-      checkFiles: files.filter { $0.name == "KnownChecks.swift" })
-    let trial = Trial(exercise: known, route: route, compiler: compiler, run: run)
+      id: "Known", root: course.root, stubs: [course.resource("KnownAnswer.swift")],
+      checkFiles: [course.resource("KnownChecks.swift")])
+    let trial = Examination(of: known, method: method, compiler: compiler, run: run)
     func tryKnownAnswer() throws {
-      let checks = try trial.judge(known.stubs, only: nil).verdict.checks
+      let checks = try trial.result(for: known.stubs).verdict.checks
       let wrong = zip(checks, [.passed, .failed, .failed]).first { $0.status != $1 }?.0
       guard let wrong else { return }
       throw CourseError(
         "The known check \"\(wrong.name)\" ended as \(wrong.status). \(wrong.message)")
     }
     do {
-      let inputs = [route.rawValue, try fingerprint(of: known.stubs, for: known)]
+      let inputs = [method.rawValue, try fingerprint(of: known.stubs, for: known)]
       try afresh
-        ? tryKnownAnswer() : compiler.cache.once("route-works", for: inputs, tryKnownAnswer)
+        ? tryKnownAnswer() : compiler.cache.once("method-works", for: inputs, tryKnownAnswer)
       return nil
     } catch let error as CourseError where !error.isTemporary {
       return error.description

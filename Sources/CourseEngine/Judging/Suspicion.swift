@@ -1,6 +1,6 @@
 import Basics
-import Building
 import Foundation
+import Toolchain
 
 /// An answer shares its process with its check. No exercise needs the calls with which it could
 /// read or forge the check's report, so one that has them should be read. It costs no points.

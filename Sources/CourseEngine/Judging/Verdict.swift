@@ -1,22 +1,4 @@
-/// What became of one check.
-package struct CheckVerdict: Codable, Equatable, Sendable {
-  package enum Status: String, Codable, Sendable {
-    case passed, failed, timedOut, crashed, notRun
-  }
-
-  package let name: String
-  package let status: Status
-  /// Why it did not pass. For a pass, any remarks on how it was judged.
-  package let message: String
-  /// The beginning of what the answer printed. Nil in a verdict that an earlier release stored.
-  package internal(set) var output: String? = ""
-
-  /// The output under a heading, or nothing.
-  package var printed: [String] {
-    guard let output, !output.isEmpty else { return [] }
-    return ["Your code printed:"] + output.lines.map { "> \($0)" }
-  }
-}
+import Schedules
 
 /// What became of one answer. Encoded, it is an entry of `course check --json`.
 package struct Verdict: Codable, Equatable, Sendable {
@@ -32,7 +14,7 @@ package struct Verdict: Codable, Equatable, Sendable {
   package let checks: [CheckVerdict]
   /// Why no check could run: where to begin, or what the compiler said.
   package let message: String?
-  /// Whether all that should be explored was. Nil in a verdict that an earlier release stored.
+  /// Whether all that should be explored was. A stored verdict may not say.
   package private(set) var explored: Bool? = false
   /// If checks ran and something was not explored: why, in words that follow "because".
   package private(set) var notExploredBecause: String?
@@ -49,10 +31,10 @@ package struct Verdict: Codable, Equatable, Sendable {
   }
 
   /// A pass needs a passing result for every check that the exercise has.
-  init(_ exercise: Exercise, results: [CheckVerdict], coverage: Coverage = Coverage()) {
+  init(_ exercise: Exercise, results: [CheckVerdict], exploration: ExplorationSummary = .init()) {
     let checks = exercise.checks.map { check in
       results.first { $0.name == check.title }
-        ?? CheckVerdict(name: check.title, status: .notRun, message: "")
+        ?? CheckVerdict(name: check.title, status: .notRun)
     }
     self.checks = checks
     id = exercise.id
@@ -61,10 +43,10 @@ package struct Verdict: Codable, Equatable, Sendable {
     points = passed.map(\.0.points).reduce(0, +)
     maxPoints = exercise.maxPoints
     message = nil
-    explored = coverage.gap == nil && coverage.schedules > 0
-    notExploredBecause = coverage.gap
-    schedules = coverage.schedules
-    isInDoubt = coverage.isInDoubt
+    explored = exploration.gap == nil && exploration.schedules > 0
+    notExploredBecause = exploration.gap
+    schedules = exploration.schedules
+    isInDoubt = exploration.isInDoubt
   }
 
   package init(_ exercise: Exercise, notRun status: Status, message: String) {

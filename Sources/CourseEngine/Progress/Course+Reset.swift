@@ -5,24 +5,19 @@ extension Course {
   /// Puts the stubs back, after copying the student's Swift files to a new folder.
   /// - Returns: That folder, or nil if there was nothing but the stubs.
   package func reset(_ exercise: Exercise) throws -> URL? {
-    try withStudentLock {
+    try studentFolder.withLock {
       guard try exercise.currentAnswer() != exercise.stubs else { return nil }
-      let backups = studentFolder / "backups"
+      let backups = studentFolder.backups
       var number = 1
-      while (backups / "\(exercise.module)-\(number)").exists { number += 1 }
-      let backup = backups / "\(exercise.module)-\(number)"
-      let files = (root / exercise.path).children.filter { $0.pathExtension == "swift" }
+      while (backups / "\(exercise.paths.module)-\(number)").exists { number += 1 }
+      let backup = backups / "\(exercise.paths.module)-\(number)"
+      let files = (root / exercise.paths.answer).children.filter { $0.pathExtension == "swift" }
       try backup.makeFolder()
       // Byte for byte, and all of them before anything is removed.
       for file in files { try (backup / file.lastPathComponent).write(Data(contentsOf: file)) }
-      try exercise.stubs.write(to: exercise.path, in: root)
+      try exercise.stubs.write(to: exercise.paths.answer, in: root)
       for file in files where exercise.stubs[name: file.lastPathComponent] == nil { file.remove() }
       return backup
     }
-  }
-
-  /// Lets one command at a time change what belongs to the student.
-  package func withStudentLock<Result>(_ body: () throws -> Result) throws -> Result {
-    try (studentFolder / "lock").withFileLock(body)
   }
 }

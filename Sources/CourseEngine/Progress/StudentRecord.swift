@@ -1,6 +1,6 @@
 import Basics
-import Building
 import Foundation
+import Toolchain
 
 /// What `course` remembers about a student, in `.course/progress.json`.
 ///
@@ -15,49 +15,40 @@ struct StudentRecord: Codable, Sendable {
     var notExploredBecause: String?
   }
 
-  private static let currentVersion: Int = 1
-
-  private var version: Int = currentVersion
   private var exercises: [String: Entry] = [:]
   /// How many hints were shown, by exercise and then by check.
   var hints: [String: [String: Int]] = [:]
-  /// The names of the levels that have been won. An earlier release's record has none.
+  /// The names of the levels that have been won. A record may have no such list.
   var levels: [String]?
 
-  /// - Parameter warn: Told when a damaged record has been set aside.
-  static func load(from course: Course, warn: (String) -> Void) throws -> StudentRecord {
-    let file = course.studentFolder / "progress.json"
-    guard file.exists else { return StudentRecord() }
-    let data = (try? Data(contentsOf: file)) ?? Data()
-    if let version = try? Header(json: data).version,
-      version > currentVersion
-    {
-      throw CourseError(
-        "\(file.path) has version \(version), from a newer course. Update, or move the file away.")
+  /// The record's file.
+  struct Store {
+    let folder: StudentFolder
+    /// Told when a damaged record has been set aside.
+    let warn: (String) -> Void
+
+    private var file: VersionedFile<StudentRecord> { VersionedFile(folder.progress, version: 1) }
+
+    func read() throws -> StudentRecord {
+      let record = try file.read(if: { $0.isValid }) { copy in
+        warn(
+          "Your saved progress was damaged, so it is rebuilt from your files. The old one is \(copy.path)."
+        )
+      }
+      return record ?? StudentRecord()
     }
-    if let record = try? StudentRecord(json: data),
-      record.hints.values.flatMap(\.values).allSatisfy((0...1000).contains)
-    {
-      return record
+
+    func update<Result>(_ change: (inout StudentRecord) -> Result) throws -> Result {
+      try folder.withLock {
+        var record = try read()
+        let result = change(&record)
+        try file.write(record)
+        return result
+      }
     }
-    let copy = course.studentFolder / "progress-damaged-\(Fingerprint.of(data).prefix(8)).json"
-    rename(file.path, copy.path)
-    warn(
-      "Your saved progress was damaged, so it is rebuilt from your files. The old one is \(copy.path)."
-    )
-    return StudentRecord()
   }
 
-  static func update<Result>(
-    in course: Course, warn: (String) -> Void, _ change: (inout StudentRecord) -> Result
-  ) throws -> Result {
-    try course.withStudentLock {
-      var record = try load(from: course, warn: warn)
-      let result = change(&record)
-      try (course.studentFolder / "progress.json").write(record.json())
-      return result
-    }
-  }
+  private var isValid: Bool { hints.values.flatMap(\.values).allSatisfy((0...1000).contains) }
 
   /// The entry for this very answer, if there is one.
   func entry(on answer: [SourceFile], for exercise: Exercise) -> Entry? {
@@ -74,9 +65,5 @@ struct StudentRecord: Codable, Sendable {
 
   private static func fingerprint(_ answer: [SourceFile], _ exercise: Exercise) -> String {
     (answer + exercise.checkFiles).fingerprint
-  }
-
-  private struct Header: Decodable {
-    let version: Int
   }
 }

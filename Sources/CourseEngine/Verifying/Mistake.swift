@@ -10,7 +10,7 @@ package struct Mistake: Sendable {
   private let edits: [[String]]
 
   package static func all(for exercise: Exercise) throws -> [Mistake] {
-    let page = try SourceFile(exercise.solutionFolder / "Mistakes.md").text
+    let page = try SourceFile(exercise.root / exercise.paths.mistakes).text
     return page.sections.map { title, body in
       Mistake(
         name: title, caughtBy: body.capture("(?m)^Caught by: (.+)")?.trimmed ?? "",
@@ -50,7 +50,7 @@ package struct Mistake: Sendable {
 extension Exercise {
   /// Correct answers of other designs. Each folder holds only the files that differ.
   package func alternatives() throws -> [(name: String, answer: [SourceFile])] {
-    try (solutionFolder / "Alternatives").children.map { folder in
+    try (root / paths.alternatives).children.map { folder in
       (folder.lastPathComponent, try reference().replaced(by: SourceFile.all(in: folder)))
     }
   }

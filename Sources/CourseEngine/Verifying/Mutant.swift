@@ -1,5 +1,5 @@
 import Basics
-import Building
+import SwiftSource
 
 /// A correct file with one small change, of a kind that usually breaks concurrent code.
 package struct Mutant: Sendable {
@@ -7,129 +7,99 @@ package struct Mutant: Sendable {
   package let name: String
   package let file: SourceFile
 
-  private static let helpers: String = """
-
-    private func unguarded<T>(_ body: () throws -> T) rethrows -> T { try body() }
-    private func elsewhere(@_implicitSelfCapture _ body: @escaping () -> Void) {
-      nonisolated(unsafe) let body = body
-      DispatchQueue.global().async { body() }
-    }
-    """
-
   /// Many of them don't compile.
-  package static func all(of file: SourceFile) -> [Mutant] {
-    let code = Code(file)
-    let edits = code.droppedLocks + code.removedCalls + code.blocks.flatMap(code.edits(inBlockAt:))
+  package static func all(of source: SourceFile, in course: Course) throws -> [Mutant] {
+    let helpers = try course.resource("MutantHelpers.swift").text
+    let file = EditedFile(source)
+    let inBlocks = file.codeBlocks.flatMap(file.mutations(inBlockAt:))
     var counts: [String: Int] = [:]
-    return edits.map { edit in
-      var bytes = code.bytes
-      bytes.replaceSubrange(edit.bytes, with: edit.replacement.utf8)
-      let text = String(decoding: bytes, as: UTF8.self) + helpers
-      counts[edit.name, default: 0] += 1
-      let number = counts[edit.name] == 1 ? "" : " (\(counts[edit.name] ?? 0))"
-      return Mutant(name: edit.name + number, file: SourceFile(name: file.name, text: text))
+    return (file.droppedLocks + file.removedCalls + inBlocks).map { mutation in
+      let text = file.text(replacing: mutation.old, with: mutation.new) + "\n" + helpers
+      let count = counts[mutation.name, default: 0] + 1
+      counts[mutation.name] = count
+      let name = count == 1 ? mutation.name : "\(mutation.name) (\(count))"
+      return Mutant(name: name, file: SourceFile(name: source.name, text: text))
     }
   }
 }
 
-private struct Edit {
+private struct Mutation {
   let name: String
-  let bytes: Range<Int>
-  let replacement: String
+  let old: Tokens
+  let new: String
 }
 
-/// A file, read only far enough to tell its statements apart.
-private struct Code {
-  let bytes: [UInt8]
-  let tokens: ArraySlice<Token>
-
-  init(_ file: SourceFile) {
-    bytes = Array(file.text.utf8)
-    tokens = Token.scan(file.text)[...]
-  }
-
-  var droppedLocks: [Edit] {
+extension EditedFile {
+  fileprivate var droppedLocks: [Mutation] {
     tokens.indices.compactMap { index in
       if tokens[index...].prefix(4).texts == ["flags", ":", ".", "barrier"] {
-        return Edit(
-          name: "no barrier in `\(line(from: index))`", bytes: span(index + 2..<index + 4),
-          replacement: "[]")
+        let name = "no barrier in `\(line(from: index))`"
+        return Mutation(name: name, old: tokens[index + 2..<index + 4], new: "[]")
       }
       guard ["withLock", "sync"].contains(tokens[index].text), tokens.text(at: index + 1) == "{"
       else { return nil }
       let start = startOfCall(at: index)
-      return Edit(
-        name: "no lock in `\(line(from: start))`", bytes: span(start..<index + 1),
-        replacement: "unguarded")
+      return Mutation(
+        name: "no lock in `\(line(from: start))`", old: tokens[start...index], new: "unguarded")
     }
   }
 
-  var removedCalls: [Edit] {
+  fileprivate var removedCalls: [Mutation] {
     tokens.indices.compactMap { index in
       guard ["finish", "cancel"].contains(tokens[index].text), tokens.text(at: index + 1) == "(",
         tokens.text(at: index - 1) != "func"
       else { return nil }
-      let call = startOfCall(at: index)..<tokens.inside(bracketAt: index + 1).endIndex + 1
-      return Edit(name: "no `\(summary(call))`", bytes: span(call), replacement: "Void()")
+      let call = tokens[startOfCall(at: index)...tokens.inside(bracketAt: index + 1).endIndex]
+      return Mutation(name: "no `\(summary(call))`", old: call, new: "Void()")
     }
   }
 
   /// The opening braces of everything that holds statements, except initialisers.
-  var blocks: [Int] {
+  fileprivate var codeBlocks: [Int] {
     let skipped: Set<String> = [
       "class", "struct", "enum", "extension", "protocol", "actor", "init", "switch",
     ]
     return tokens.indices.filter { index in
+      guard tokens[index].text == "{" else { return false }
       let head = tokens[..<index].reversed().prefix { !["{", "}"].contains($0.text) }
-      return tokens[index].text == "{" && !head.contains { skipped.contains($0.text) }
+      return !head.contains { skipped.contains($0.text) }
     }
   }
 
-  func edits(inBlockAt brace: Int) -> [Edit] {
-    let statements = statements(inBlockAt: brace)
-    let lock =
-      tokens.text(at: brace - 1) == "withLock" ? text(startOfCall(at: brace - 1)..<brace - 2) : nil
-    var edits: [Edit] = []
-    for (first, second) in zip(statements, statements.dropFirst()) {
-      let both = span(first.lowerBound..<second.upperBound)
-      if let lock {
-        let split = "\(text(first))\n\(lock).unlock()\n\(lock).lock()\n\(text(second))"
-        edits.append(
-          Edit(name: "unlocks before `\(summary(second))`", bytes: both, replacement: split))
-      }
-      // To move a declaration or a return changes nothing, or is no mistake about threads.
-      guard !begins(first, with: "let", "var", "defer", "get"),
-        !begins(second, with: "let", "var", "return", "defer")
-      else { continue }
-      let swapped = "\(text(second))\n\(text(first))"
-      edits.append(
-        Edit(name: "`\(summary(second))` comes earlier", bytes: both, replacement: swapped))
+  fileprivate func mutations(inBlockAt brace: Int) -> [Mutation] {
+    // A closure's head is no statement.
+    let statements = tokens.inside(bracketAt: brace).statements.filter { $0.last?.text != "in" }
+    let pairs = zip(statements, statements.dropFirst())
+    let inPairs = pairs.flatMap { first, second in
+      [split(first, second, inBlockAt: brace), swapped(first, second)].compactMap { $0 }
     }
-    let others = ["let", "var", "guard", "return", "defer", "get", "set", "try", "throw"]
-    for statement in statements where !others.contains(tokens[statement.lowerBound].text) {
-      let moved = "elsewhere { \(text(statement)) }"
-      edits.append(
-        Edit(name: "`\(summary(statement))` elsewhere", bytes: span(statement), replacement: moved))
-    }
-    return edits
+    return inPairs + statements.compactMap(sentElsewhere)
   }
 
-  /// The formatter begins each statement on a new line, at the block's own depth.
-  private func statements(inBlockAt brace: Int) -> [Range<Int>] {
-    var body = tokens.inside(bracketAt: brace)
-    let firstLine = body.prefix { $0.line == tokens[brace].line }
-    if let parameters = firstLine.outermost().first(where: { tokens[$0].text == "in" }),
-      !firstLine.has("for")
-    {
-      body = body[(parameters + 1)...]
-    }
-    let starts = body.outermost().filter { index in
-      let beginsLine = tokens[index].line > tokens[index - 1].line && tokens[index].isWord
-      let continues =
-        ["=", ",", ":"].contains(tokens[index - 1].text) || tokens[index].text == "else"
-      return index == body.startIndex || beginsLine && !continues
-    }
-    return zip(starts, starts.dropFirst() + [body.endIndex]).map { $0..<$1 }
+  private func split(_ first: Tokens, _ second: Tokens, inBlockAt brace: Int) -> Mutation? {
+    guard tokens.text(at: brace - 1) == "withLock" else { return nil }
+    let lock = verbatim(tokens[startOfCall(at: brace - 1)..<brace - 2])
+    return Mutation(
+      name: "unlocks before `\(summary(second))`", old: tokens[first.startIndex..<second.endIndex],
+      new: "\(verbatim(first))\n\(lock).unlock()\n\(lock).lock()\n\(verbatim(second))")
+  }
+
+  private func swapped(_ first: Tokens, _ second: Tokens) -> Mutation? {
+    // To move a declaration or a return changes nothing, or is no mistake about threads.
+    guard !["let", "var", "defer", "get"].contains(first.first?.text),
+      !["let", "var", "return", "defer"].contains(second.first?.text)
+    else { return nil }
+    return Mutation(
+      name: "`\(summary(second))` comes earlier", old: tokens[first.startIndex..<second.endIndex],
+      new: "\(verbatim(second))\n\(verbatim(first))")
+  }
+
+  private func sentElsewhere(_ statement: Tokens) -> Mutation? {
+    let staying = ["let", "var", "guard", "return", "defer", "get", "set", "try", "throw"]
+    guard !staying.contains(statement.first?.text ?? "") else { return nil }
+    return Mutation(
+      name: "`\(summary(statement))` elsewhere", old: statement,
+      new: "elsewhere { \(verbatim(statement)) }")
   }
 
   private func startOfCall(at index: Int) -> Int {
@@ -138,24 +108,12 @@ private struct Code {
     return start
   }
 
-  private func begins(_ statement: Range<Int>, with words: String...) -> Bool {
-    words.contains(tokens[statement.lowerBound].text)
-  }
-
-  private func span(_ range: Range<Int>) -> Range<Int> {
-    tokens[range.lowerBound].bytes.lowerBound..<tokens[range.upperBound - 1].bytes.upperBound
-  }
-
-  private func text(_ range: Range<Int>) -> String {
-    String(decoding: bytes[span(range)], as: UTF8.self)
-  }
-
-  private func summary(_ range: Range<Int>) -> String {
-    let first = text(range).lines[0]
+  private func summary(_ code: Tokens) -> String {
+    let first = verbatim(code).lines[0]
     return first.count > 56 ? "\(first.prefix(55))…" : first
   }
 
   private func line(from index: Int) -> String {
-    summary(index..<tokens[index...].prefix { $0.line == tokens[index].line }.endIndex)
+    summary(tokens[index...].prefix { $0.line == tokens[index].line })
   }
 }

@@ -15,7 +15,7 @@ package struct MutationRun: Sendable {
     for (name, answer) in try [("Reference", reference)] + exercise.alternatives() {
       for file in answer where name == "Reference" || !reference.contains(file) {
         let place = "\(name)/\(file.name.dropLast(".swift".count))"
-        mutants += Mutant.all(of: file).map {
+        mutants += try Mutant.all(of: file, in: judge.course).map {
           ("\(place): \($0.name)", answer.replaced(by: [$0.file]))
         }
       }
@@ -25,7 +25,7 @@ package struct MutationRun: Sendable {
       try judge.verdict(on: mutant.answer, for: exercise).status
     }
     let passed = zip(mutants, statuses).filter { $0.1 == .passed }.map(\.0.name)
-    let page = try? SourceFile(exercise.solutionFolder / "Survivors.md").text
+    let page = try? SourceFile(exercise.root / exercise.paths.survivors).text
     let explained = page?.captures("(?m)^- (.+)").map { $0[0] } ?? []
     tried = statuses.count { $0 != .compileError }
     survivors = passed.count

@@ -13,7 +13,8 @@ package struct RepeatedRun: Sendable {
     mistakes = all.count
     problems = try all.parallelMap(width: width) { mistake in
       let answer = try mistake.applied(to: reference)
-      let verdicts = try judge.verdicts(on: answer, for: exercise, runs: runs)
+      let verdicts = try judge.examination(of: exercise).results(for: answer, runs: runs).map(
+        \.verdict)
       return Self.differences(among: verdicts).map { "Mistake \"\(mistake.name)\": \($0)" }
     }.flatMap { $0 }
   }

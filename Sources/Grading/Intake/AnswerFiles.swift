@@ -40,6 +40,8 @@ struct AnswerFiles {
         candidates.append(Candidate(part: part, source: try SourceFile(file), answerName: name))
       } catch let refusal as Refusal {
         contents.passedOver.append((part, refusal.reason))
+      } catch is TextFile.NotUnicode {
+        contents.passedOver.append((part, "it is not Unicode text, and must be saved as UTF-8"))
       }
     }
     for exercise in assignment.exercises { answers[exercise.id] = try answer(to: exercise) }
@@ -54,7 +56,7 @@ struct AnswerFiles {
     let foundAny = answers.values.contains { !$0.sources.isEmpty }
     for part in contents.files where !named.contains(part.item.path) && !part.isReceipt {
       // A whole copy of the course has many files that its owner never meant to hand in.
-      let isOfCourse = part.item.path.matches(#"(^|/)Exercises/.*\.(md|svg|png)$"#)
+      let isOfCourse = part.item.path.matches(#"(^|/)\#(UnitPaths.allExercises)/.*\.(md|svg|png)$"#)
       let name = answerName(part)
       if isOfCourse || foundAny && name != nil && part.isInCourse { continue }
       let kind = name.map {
@@ -173,5 +175,5 @@ struct Candidate {
 }
 
 extension Submission.Part {
-  var isInCourse: Bool { item.path.matches(#"(?:^|/)Exercises/Exercise\d+/[^/]+$"#) }
+  var isInCourse: Bool { item.path.matches(#"(?:^|/)\#(UnitPaths.anyAnswer)/[^/]+$"#) }
 }

@@ -130,7 +130,7 @@ struct DownloadItem: Sendable {
 
   private func children(of folder: URL, scratch: URL) throws -> [Self] {
     let items = try folder.namesAsBytes().compactMap { bytes -> Self? in
-      let name = String(bytes, legacy: .isoLatin1)
+      let name = String(fileName: bytes, else: .isoLatin1)
       if Self.isClutter(name) { return nil }
       let path =
         Array(folder.path.utf8CString.dropLast())

@@ -44,3 +44,13 @@ enum FileName {
     return kinds.first { name.matches(#"(?i)\.(\#($0.key))$"#) }?.value ?? "not a Swift file"
   }
 }
+
+extension String {
+  /// Unlike a file's text, its name in a student's archive can't be saved again. Older zip programs
+  /// write names in the code page that the format prescribes, and a Mac writes UTF-8 unmarked.
+  init(fileName bytes: Data, else encoding: Encoding) {
+    // Swift 6.0 on Linux knows the old encodings only in NSString.
+    let old = NSString(data: bytes, encoding: encoding.rawValue)?.description ?? ""
+    self = String(data: bytes, encoding: .utf8) ?? old
+  }
+}

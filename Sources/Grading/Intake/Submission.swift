@@ -52,7 +52,9 @@ struct Submission: Sendable {
   }
 
   /// The rest of a copy of the course has files with the names of answers.
-  private static let restOfCourse = ["Lessons", "Solutions", "Sources", "Tests", "Package.swift"]
+  private static let restOfCourse = [
+    UnitPaths.allLessons, UnitPaths.allSolutions, UnitPaths.allChecks, "Sources", "Package.swift",
+  ]
 
   /// Looks level by level, so that a huge folder can't keep it from what lies beside that folder.
   func contents(scratch: URL) throws -> Contents {
@@ -80,7 +82,7 @@ struct Submission: Sendable {
 
     var folders = [(siblings: parts, depth: 0, archiveDepth: 0)][...]
     while let (siblings, depth, outerArchives) = folders.popFirst() {
-      let isCourse = siblings.contains { $0.name == "Exercises" }
+      let isCourse = siblings.contains { $0.name == UnitPaths.allExercises }
       for part in siblings where !(isCourse && Self.restOfCourse.contains(part.name)) {
         do {
           if let reason = part.item.unsafeReason { throw Refusal(reason) }

@@ -1,6 +1,6 @@
 import Basics
-import Building
 import Foundation
+import Toolchain
 
 extension URL {
   /// What this folder holds. `FileManager` would spoil a name that isn't UTF-8.

@@ -30,10 +30,10 @@ extension UploadName {
     } else if let groups = name.captures(Self.blackboard).first {
       // The assignment's title is still in front of the user name. `Download` takes it off.
       self.init(layout: .blackboard, student: groups[0], id: groups[0], original: groups[2])
-      timing = Timing(time: WallClock(groups[1]), order: groups[1])
+      timing = Timing(time: LocalTime(groups[1]), order: groups[1])
     } else if let groups = name.captures(Self.brightspace).first {
       self.init(layout: .brightspace, student: groups[2], id: groups[1], original: groups[4])
-      timing.time = WallClock(groups[3])
+      timing.time = LocalTime(groups[3])
       timing.order = timing.time?.description ?? ""
       prefix = groups[0]
     } else if let groups = Self.canvas.lazy.flatMap(name.captures).first {

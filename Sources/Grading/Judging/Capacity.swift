@@ -1,6 +1,6 @@
 import Basics
-import Building
 import Foundation
+import Toolchain
 
 /// How much runs at once.
 ///

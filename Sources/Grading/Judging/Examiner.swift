@@ -1,7 +1,8 @@
 import Basics
-import Building
 import CourseEngine
+import Exploring
 import Foundation
+import Toolchain
 
 /// Gives verdicts on answers that can't be trusted. An error is never the answer's fault.
 struct Examiner: Sendable {
@@ -40,11 +41,11 @@ extension Examiner {
     let unproven = try assignment.exercises.filter { try proof($0).data == nil }
     if !unproven.isEmpty { progress("Preparing the checks. This takes a while the first time.") }
     // The stubs are the course's own. Building them outside fills the caches, which answers share.
-    let route = try trusting.route()
+    let method = try trusting.method()
     try unproven.parallelMap(width: capacity.compilers) { exercise in
       try trusting.freshVerdict(on: exercise.stubs, for: exercise, only: [])
     }
-    var remarks = route == .direct ? [] : ["The answers were built with SwiftPM, which is slower."]
+    var remarks = method == .direct ? [] : ["The answers were built with SwiftPM, which is slower."]
     let explored = assignment.exercises.map(\.id)
     if try compiler.explorerProblem() != nil {
       remarks.append(
@@ -53,8 +54,9 @@ extension Examiner {
     }
 
     let judge = try Judge(
-      course: course, route: route, isWary: true, run: capacity.limiting(sandbox().run))
-    if !unproven.isEmpty, let problem = try judge.problem(with: route, afresh: true) {
+      course: course, method: method, flagsSuspiciousCalls: true,
+      run: capacity.limiting(sandbox().run))
+    if !unproven.isEmpty, let problem = try judge.problem(with: method, afresh: true) {
       throw Sandbox.failure("Checks work outside it, but not inside. \(problem)")
     }
     try unproven.parallelMap(width: capacity.answers) { exercise in

@@ -1,6 +1,6 @@
 import Basics
-import Building
 import Foundation
+import Toolchain
 
 /// What keeps an answer away from everything that isn't its own.
 package enum Isolation: String, Codable, Sendable {
@@ -33,7 +33,7 @@ package struct Sandbox: Sendable {
     self.isolation = isolation
     let hidden = secrets + [FileManager.default.homeDirectoryForCurrentUser]
     view = View(
-      toolchain: toolchain, moduleCache: moduleCache, cachedModules: moduleCache.filesBelow,
+      toolchain: toolchain, moduleCache: moduleCache, cachedModules: moduleCache.filesBelow(),
       secrets: hidden.map(\.resolved))
     if isolation == .nobody, moduleCache.exists {
       // The compiler keeps its cache from other users, but an answer's imports may have to add to it.

@@ -5,7 +5,7 @@ import Foundation
 /// An instructor's overrides, extra credit, extensions and comments.
 struct Adjustments: Sendable {
   enum Extension: Equatable, Sendable {
-    case until(WallClock)
+    case until(LocalTime)
     case unlimited
   }
 
@@ -63,7 +63,7 @@ struct Adjustments: Sendable {
         row.mark = number
       }
       if !due.isEmpty {
-        row.due = try due.lowercased() == "any" ? .unlimited : .until(WallClock(typed: due))
+        row.due = try due.lowercased() == "any" ? .unlimited : .until(LocalTime(typed: due))
       }
       return row
     }

@@ -1,5 +1,6 @@
 import Basics
 import CourseEngine
+import Schedules
 
 /// The marks of a class. Encoded, it is `grades.json`. It doesn't say when it was made, so the same
 /// submissions give the same files.

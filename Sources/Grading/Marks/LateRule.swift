@@ -2,12 +2,12 @@ import Basics
 
 /// When work is late, and what that costs.
 struct LateRule: Sendable {
-  private let due: WallClock?
+  private let due: LocalTime?
   private var percent: Double = 0
   private var isDaily: Bool = false
 
   init(_ rules: GradingOptions.Rules) throws {
-    due = try rules.due.map(WallClock.init(typed:))
+    due = try rules.due.map(LocalTime.init(typed:))
     guard let late = rules.late else { return }
     let groups = late.captures(#"^([\d.,]+) ?%?(/day)?$"#).first
     guard let groups, let number = Table.number(groups[0]), number <= 100 else {

@@ -1,4 +1,5 @@
 import CourseEngine
+import Schedules
 
 extension Gradebook {
   /// What one student has for one exercise.

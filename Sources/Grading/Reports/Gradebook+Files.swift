@@ -10,7 +10,7 @@ extension Gradebook {
     func file(_ path: String, _ text: @autoclosure @escaping () -> String) -> ResultFile {
       (path, { Data(text().utf8) })
     }
-    let report = ClassReport(book: self, title: title, course: course.root, sources: sources)
+    let report = ReportPage(book: self, title: title, course: course.root, sources: sources)
     var files = [file("grades.csv", csv), file("junit.xml", junit())]
     files.append(file("report.html", report.html))
     // An anonymous download has made-up ids, which Canvas can't import.

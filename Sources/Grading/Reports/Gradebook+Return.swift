@@ -1,6 +1,6 @@
 import Basics
-import Building
 import Foundation
+import Toolchain
 
 extension Gradebook {
   /// Everybody's feedback, under the names by which the platform hands each file to its student.
@@ -37,7 +37,7 @@ extension Gradebook.Student {
 extension URL {
   /// The same files give the same bytes.
   fileprivate func zipped(in scratch: URL) throws -> Data {
-    let paths = filesBelow
+    let paths = filesBelow()
     for path in paths {
       let date = Date(timeIntervalSinceReferenceDate: 86_400)
       try FileManager.default.setAttributes(

@@ -17,8 +17,6 @@ package struct GradingOptions: Codable, Hashable, Sendable {
   package var rules = Rules()
   package var title: String?
   package var roster: String?
-  /// A roster that adds no rows to the gradebook.
-  package var worksheet: String?
   package var adjustments: String?
 
   package init() {}
@@ -27,7 +25,7 @@ package struct GradingOptions: Codable, Hashable, Sendable {
 /// What the runs into one folder have asked for so far.
 struct Settings: Codable, Sendable {
   /// Those of the latest run, with earlier ones for whatever it left out.
-  private(set) var options = GradingOptions()
+  var options = GradingOptions()
   /// By exercise.
   private(set) var rules: [String: GradingOptions.Rules] = [:]
 
@@ -36,7 +34,7 @@ struct Settings: Codable, Sendable {
   /// The files and folders that the options name.
   var paths: [String] {
     let ofRules = rules.values.flatMap { [$0.weights, $0.hidden] }
-    let all: [String?] = ofRules + [options.roster, options.worksheet, options.adjustments]
+    let all: [String?] = ofRules + [options.roster, options.adjustments]
     return Set(all.compactMap { $0 }).sorted()
   }
 
@@ -45,9 +43,7 @@ struct Settings: Codable, Sendable {
       kept = given == "none" ? nil : given ?? kept
     }
     options.exercises = ids.joined(separator: ",")
-    if given.roster != nil { options.worksheet = nil }
-    if given.worksheet != nil { options.roster = nil }
-    for option in [\GradingOptions.title, \.roster, \.worksheet, \.adjustments] {
+    for option in [\GradingOptions.title, \.roster, \.adjustments] {
       update(&options[keyPath: option], given[keyPath: option])
     }
     for id in ids {

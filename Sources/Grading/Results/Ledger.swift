@@ -9,27 +9,6 @@ struct Ledger: Codable, Sendable {
   /// What was last written for people to read.
   var published: Gradebook?
 
-  init() {}
-
-  /// For a folder that has only its `grades.json`, as those of the first release have.
-  init(from book: Gradebook) {
-    published = book
-    settings.update(with: GradingOptions(), exercises: book.exercises.map(\.id))
-    records = book.students.map { student in
-      var record = student
-      let isLate = student.notes.contains(Gradebook.Student.lateNote)
-      record.notes.removeAll { $0 == Gradebook.Student.lateNote }
-      record.adjustments = nil
-      for index in record.exercises.indices {
-        record.exercises[index].points =
-          student.exercises[index].earned ?? student.exercises[index].points
-        record.exercises[index].timing =
-          student.exercises[index].timing ?? Timing(daysLate: isLate ? 1 : 0)
-      }
-      return record
-    }
-  }
-
   /// Adds the students of one download. Nobody, and no answer, goes because the download lacks it.
   mutating func takeIn(_ newcomers: [Gradebook.Student]) throws {
     let places = try records.places(of: newcomers)

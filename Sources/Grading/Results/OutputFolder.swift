@@ -1,7 +1,7 @@
 import Basics
-import Building
 import CourseEngine
 import Foundation
+import Toolchain
 
 /// A file of results. Its content is made only when it is written.
 typealias ResultFile = (path: String, data: () throws -> Data)
@@ -9,8 +9,7 @@ typealias ResultFile = (path: String, data: () throws -> Data)
 /// The folder of results. It keeps the answers, the options and each verdict as it comes, so that a
 /// run can be resumed and a later one adds to it.
 struct OutputFolder: Sendable {
-  private struct Versioned<Content: Codable>: Codable {
-    var version = 1
+  private struct Stored<Content: Codable>: Codable {
     let content: Content
   }
 
@@ -36,30 +35,28 @@ struct OutputFolder: Sendable {
     }
   }
 
-  var hasLedger: Bool { (state / "ledger.json").exists }
+  var ledgerFile: URL { state / "ledger.json" }
+  var hasLedger: Bool { ledgerFile.exists }
+  /// The fingerprint of each file that the last run wrote, by its path.
+  var written: [String: String] { load("written.json") ?? [:] }
 
   /// Unlike a verdict, this can't be worked out again, so damage is an error.
   func ledger() throws -> Ledger {
-    guard !hasLedger else {
-      if let ledger: Ledger = load("ledger.json") { return ledger }
+    guard hasLedger else { return try ResultsWithoutLedger.ledger(of: self) ?? Ledger() }
+    guard var ledger: Ledger = load("ledger.json") else {
       throw CourseError(
-        "\(state.path)/ledger.json is damaged, or from a newer course. If you remove it, the marks are read from grades.json."
+        "\(ledgerFile.path) is damaged, or from a newer course. If you remove it, the marks are read from grades.json."
       )
     }
-    let file = root / "grades.json"
-    let isOurs = (load("written.json") as [String: String]?)?["grades.json"] != nil
-    guard file.exists, isOurs else { return Ledger() }
-    guard let book = try? Gradebook(json: Data(contentsOf: file)), book.version == 1 else {
-      throw CourseError("\(file.path) is damaged, or from a newer course. Grade into a new folder.")
-    }
-    return Ledger(from: book)
+    try LedgerVersion1.upgrade(&ledger, in: self)
+    return ledger
   }
 
   /// Also keeps a copy of each file that the options name, in case that is moved.
   func save(_ ledger: Ledger) throws {
     for path in ledger.settings.paths where URL(fileURLWithPath: path).exists {
       let original = URL(fileURLWithPath: path).resolved
-      let files = original.filesBelow
+      let files = original.filesBelow()
       let draft = scratch / UUID().uuidString
       if files.isEmpty { try draft.write(Data(contentsOf: original)) }
       for file in files where file.hasSuffix(".swift") {
@@ -68,7 +65,7 @@ struct OutputFolder: Sendable {
       copy(of: path).remove()
       try draft.move(to: copy(of: path))
     }
-    try (state / "ledger.json").write(Versioned(content: ledger).json())
+    try store(ledger, at: "ledger.json")
   }
 
   /// The file that an option names, or else its copy.
@@ -77,14 +74,14 @@ struct OutputFolder: Sendable {
     return original.exists ? original : copy(of: path)
   }
 
-  private func copy(of path: String) -> URL {
+  func copy(of path: String) -> URL {
     state / "options" / Fingerprint.of([path]) / URL(fileURLWithPath: path).lastPathComponent
   }
 
   /// Returns the name that it is saved under.
   func save(_ answer: [SourceFile]) throws -> String {
     let texts = Dictionary(uniqueKeysWithValues: answer.map { ($0.name, $0.text) })
-    try (state / "answers/\(answer.fingerprint).json").write(Versioned(content: texts).json())
+    try store(texts, at: "answers/\(answer.fingerprint).json")
     return answer.fingerprint
   }
 
@@ -95,7 +92,7 @@ struct OutputFolder: Sendable {
 
   /// Whether a file of results differs from what the last run wrote.
   func wasEdited(_ path: String) -> Bool {
-    guard let written = (load("written.json") as [String: String]?)?[path],
+    guard let written = written[path],
       let data = try? Data(contentsOf: root / path)
     else { return false }
     return Fingerprint.of(data) != written
@@ -106,13 +103,13 @@ struct OutputFolder: Sendable {
   }
 
   func save(_ verdict: Verdict, as fingerprint: String) throws {
-    try (state / "verdicts/\(fingerprint).json").write(Versioned(content: verdict).json())
+    try store(verdict, at: "verdicts/\(fingerprint).json")
   }
 
   /// Writes these files, and removes those of an earlier run that are not among them. A file that
   /// somebody else wrote or edited is first moved to a new folder, which is returned.
   func publish(_ files: [ResultFile]) throws -> URL? {
-    let earlier: [String: String] = load("written.json") ?? [:]
+    let earlier = self.written
     var written: [String: String] = [:]
     var number = 1
     while (root / "backups/\(number)").exists { number += 1 }
@@ -132,13 +129,16 @@ struct OutputFolder: Sendable {
       try (scratch / "draft").move(to: root / file.path)
     }
     for path in earlier.keys where written[path] == nil && !path.contains("../") { try clear(path) }
-    try (state / "written.json").write(Versioned(content: written).json())
+    try store(written, at: "written.json")
     return backups.exists ? backups : nil
   }
 
   /// Nil for what is damaged, or of another version.
   private func load<Content: Codable>(_ path: String) -> Content? {
-    let saved = try? Versioned<Content>(json: Data(contentsOf: state / path))
-    return saved?.version == 1 ? saved?.content : nil
+    try? VersionedFile<Stored<Content>>(state / path, version: 1).read()?.content
+  }
+
+  private func store(_ content: some Codable, at path: String) throws {
+    try VersionedFile(state / path, version: 1).write(Stored(content: content))
   }
 }

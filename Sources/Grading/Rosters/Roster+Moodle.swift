@@ -7,7 +7,7 @@ extension Roster {
   /// Its headings are translated, so columns are known by their content: the maximum is the same
   /// number in every row, with the grade to its left and a yes or no to its right.
   init(moodleWorksheet file: URL) throws {
-    self.init(table: try Table(file, legacy: .isoLatin1), platform: .moodle)
+    self.init(table: try Table(file), platform: .moodle)
     let rows = table.values
     let lowercased = rows.map { row in row.map { cell in cell.lowercased() } }
     headings = lowercased.first { $0.contains("maximum grade") } ?? []
@@ -70,7 +70,7 @@ extension Roster {
       let cells = rows[row]
       let email = cells.prefix(gradeColumn).filter { $0.matches(#"^\S+@\S+$"#) }
       let timing = Timing(
-        time: timeColumn.map(cells.cell).flatMap(WallClock.init),
+        time: timeColumn.map(cells.cell).flatMap(LocalTime.init),
         daysLate: Self.daysLate(statusColumn.map(cells.cell) ?? ""))
       return Member(
         row: row, name: nameColumn.map(cells.cell) ?? "", ids: [id] + email,

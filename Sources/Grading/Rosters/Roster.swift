@@ -28,10 +28,9 @@ struct Roster {
   var maximum: Double?
   var headings: [String] = []
 
-  /// The students of a gradebook. A group becomes its members.
-  /// - Parameter addsAbsent: Whether to add those who handed in nothing.
+  /// The students of a gradebook. A group becomes its members, and absent students are added.
   /// - Parameter current: The exercises that this roster's times are about.
-  func placing(_ records: [Gradebook.Student], current: [String], addsAbsent: Bool) throws
+  func placing(_ records: [Gradebook.Student], current: [String]) throws
     -> [Gradebook.Student]
   {
     var students: [Gradebook.Student] = []
@@ -59,7 +58,7 @@ struct Roster {
         "Nobody in the download is in \(table.file.path): not \(records[0].label), for example. Is it "
           + "the export for this class and this assignment, and is the layout right?")
     }
-    for member in members where addsAbsent && owners[member.row] == nil {
+    for member in members where owners[member.row] == nil {
       var student = Gradebook.Student(
         name: member.name.isEmpty ? member.id : member.name, id: member.id, layout: platform,
         notes: [Gradebook.Student.absentNote])

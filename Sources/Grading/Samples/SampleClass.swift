@@ -1,7 +1,7 @@
 import Basics
-import Building
 import CourseEngine
 import Foundation
+import Toolchain
 
 /// A class that doesn't exist, for trying the grader. The same seed gives the same class.
 package struct SampleClass: Sendable {
@@ -33,7 +33,7 @@ package struct SampleClass: Sendable {
 
   /// - Parameter mix: It is shuffled and used up in turn, so a class with as many answers has each kind.
   package init(size: Int, exercises: [Exercise], seed: UInt64 = 1, mix: [Kind] = usualMix) throws {
-    var random = SplitMix(state: seed)
+    var random = SeededGenerator(seed: seed)
     let choices = try exercises.map(Self.choices)
     var unused: [Kind] = []
     self.exercises = exercises
@@ -47,7 +47,7 @@ package struct SampleClass: Sendable {
         guard let options = choices[kind], !options.isEmpty else {
           return Answer(exercise: exercise, kind: .missing, pattern: [], files: [])
         }
-        let pattern = options[Int(random.next() % UInt64(options.count))]
+        let pattern = options[random.below(options.count)]
         let own = "\n// Generated for a made-up student.\nstruct Generated\(seed)x\(number) {}\n"
         var files = pattern
         if kind != .untouched { files[0].text += own }
@@ -99,17 +99,5 @@ package struct SampleClass: Sendable {
         return reference.replaced(by: [file])
       },
     ]
-  }
-}
-
-/// The system's generator can't be seeded.
-private struct SplitMix {
-  var state: UInt64
-
-  mutating func next() -> UInt64 {
-    state &+= 0x9E37_79B9_7F4A_7C15
-    var value = (state ^ (state >> 30)) &* 0xBF58_476D_1CE4_E5B9
-    value = (value ^ (value >> 27)) &* 0x94D0_49BB_1331_11EB
-    return value ^ (value >> 31)
   }
 }

@@ -1,6 +1,7 @@
+import Basics
 import Foundation
 
-/// A real thread that carries one strand after another: starting a thread costs more than a
+/// A real thread that carries one virtual thread after another: starting a thread costs more than a
 /// whole schedule. Only one carrier is awake at a time, so nothing in a run needs a lock.
 final class Carrier: @unchecked Sendable {
   private let turn = DispatchSemaphore(value: 0)
@@ -15,15 +16,18 @@ final class Carrier: @unchecked Sendable {
 
   private init() {
     let core = Platform.sharedCore
-    Platform.startThread { [self] in
+    let hasStarted = startSystemThread { [self] in
       Platform.keepCurrentThread(on: core)
-      Hooks.prepareThread()
+      Traps.prepareThread()
       thread = pthread_self()
       while true {
         sleep()
         job.take()?()
       }
     }
+    guard !hasStarted else { return }
+    Explorer.send(.outOfThreads)
+    fatalError("The system allows no more threads.")
   }
 
   var isCurrent: Bool { thread.map { pthread_equal($0, pthread_self()) != 0 } ?? false }
@@ -39,13 +43,13 @@ final class Carrier: @unchecked Sendable {
   func sleep() {
     turn.wait()
     guard mustExit else { return }
-    Hooks.leaveThread()
+    Traps.leaveThread()
     Self.exited.signal()
     pthread_exit(nil)
   }
 
-  /// Ends a thread that sleeps in the middle of a strand. Swift can't unwind its stack, so what
-  /// the strand holds is never released.
+  /// Ends a thread that sleeps in the middle of its work. Swift can't unwind its stack, so what
+  /// that work holds is never released.
   func abandon() {
     mustExit = true
     wake()

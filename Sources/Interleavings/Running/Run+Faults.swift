@@ -1,114 +1,98 @@
-/// A fault, as one run saw it.
-struct Sighting {
-  let fault: Fault
-  let severity: Severity
-  let message: String
-  /// How many steps had been taken by then.
-  let steps: Int
-  let transitions: Int
-  /// The steps to point at.
-  let culprits: [Int]
-}
+import Schedules
 
-/// Something that has begun and must end, though no thread waits for it.
-struct Duty {
-  let fault: Fault
-  /// A sentence that says what never happened.
-  let complaint: () -> String?
-  let thread: String
-  let site: Site
-
-  var isOpen: Bool { complaint() != nil }
-}
-
+/// The ways in which a run goes wrong, and ends.
 extension Run {
-  static let unseenWait: String = "it waits in a call that the explorer can't see into"
-
-  /// - Parameter complaint: Returns nil once the duty is done.
-  func addDuty(_ fault: Fault, complaint: @escaping () -> String?) {
-    duties.append(Duty(fault: fault, complaint: complaint, thread: strand.name, site: site()))
+  /// - Parameter complaint: Returns nil once the work has ended.
+  func expectToEnd(_ fault: Fault, complaint: @escaping () -> String?) {
+    faults.pending.append(
+      PendingWork(fault: fault, complaint: complaint, thread: running, site: site()))
   }
 
-  func trap(_ message: String, at place: Place? = nil) -> Never {
+  func trap(_ reason: String, at place: Caller? = nil) -> Never {
     record("traps", at: place)
-    let reason = message.hasSuffix(".") ? ": \(message)" : message.isEmpty ? "." : ": \(message)."
-    let site = place.map { " at \($0)" } ?? ""
-    fail(blameForTrap, "It traps\(site)\(reason)")
+    fail(faults.blameForTrap, .trap(reason: reason, at: place?.place))
   }
 
   func neverEnds() -> Never {
     record("is still going")
     let fact = "The work never ends: is there an endless loop, or a timer that nobody stops?"
-    fail(.neverEnds, complaint.map { "\($0) \(fact)" } ?? fact)
+    fail(.neverEnds, .other(faults.complaint.map { "\($0) \(fact)" } ?? fact))
   }
 
-  /// Reports the latest step as a fault, and ends the run.
-  func fail(_ fault: Fault, _ message: String) -> Never {
-    report(fault, .fault, message, culprits: [stepCount - 1])
+  /// Ends the run with a fault. Without `culprits`, the latest step is to blame.
+  func fail(_ fault: Fault, _ observation: Observation, culprits: [Int]? = nil) -> Never {
+    report(fault, .fault, observation, culprits: culprits ?? [log.count - 1])
     halt()
   }
 
   /// For when nothing can run, and something has not ended.
   func endStuck() -> Never {
     let stuck = scheduler.live.filter { $0.wait?.patience == .forever }
-    let open = scenario.kind == .object ? [] : duties.filter(\.isOpen)
-    let first = stepCount
-    let facts = pointOut(stuck, open)
-    let message = ([complaint ?? "No thread can go on."] + facts).joined(separator: " ")
-    let culprits = Array(first..<stepCount)
-    if stuck.contains(where: \.isObserving) {
-      report(
-        .notifiesUnderLock, .fault,
+    let open = openWork
+    let culprits = pointOut(stuck, open, as: "waits for ever")
+    guard !stuck.contains(where: \.context.isObserving) else {
+      let fact =
         "An observer read a property during a notification, and the getter waits for a lock or "
-          + "queue that is held until the notification returns.", culprits: culprits)
-    } else if scenario.kind == .program, !stuck.contains(where: { $0.wait?.holdsThread == true }) {
-      let isLeak = open.contains { $0.fault == .neverResumed }
-      report(isLeak ? .neverResumed : .neverEnds, .fault, message, culprits: culprits)
-    } else {
-      report(.deadlock, .fault, message, culprits: culprits)
+        + "queue that is held until the notification returns."
+      fail(.notifiesUnderLock, .other(fact), culprits: culprits)
     }
-    halt()
+    let sentences = [faults.complaint ?? "No thread can go on."] + describe(stuck, open)
+    var fault = Fault.deadlock
+    if rules.pendingWork == .mustEnd, !stuck.contains(where: { $0.wait?.holdsThread == true }) {
+      fault = open.contains { $0.fault == .neverResumed } ? .neverResumed : .neverEnds
+    }
+    fail(fault, .other(sentences.joined(separator: " ")), culprits: culprits)
   }
 
-  /// Adds a last step for each strand that waits, and says in sentences what is left undone.
-  func pointOut(_ stuck: [Strand], _ open: [Duty], as text: String = "waits for ever") -> [String] {
-    for strand in stuck { addStep(text, in: strand.name, at: strand.wait?.site ?? Site()) }
-    // A check holds continuations back on purpose.
-    let open = open.filter { $0.fault != .neverResumed || scenario.kind != .check }
-    for duty in open where duty.fault == .neverResumed {
-      addStep("is never resumed", in: duty.thread, at: duty.site)
+  /// The work that has not ended, as far as the scenario cares.
+  var openWork: [PendingWork] {
+    switch rules.pendingWork {
+    case .ignored: []
+    case .heldBack: faults.pending.filter { $0.fault != .neverResumed && $0.isOpen }
+    case .mustEnd: faults.pending.filter(\.isOpen)
     }
+  }
+
+  /// Adds a last step for each thread that waits, and returns the numbers of those steps.
+  func pointOut(_ stuck: [VirtualThread], _ open: [PendingWork] = [], as text: String) -> [Int] {
+    let first = log.count
+    for thread in stuck { log.add(.stuck, text, in: thread, at: thread.wait?.site ?? Site()) }
+    for work in open where work.fault == .neverResumed {
+      log.add(.other, "is never resumed", in: work.thread, at: work.site)
+    }
+    return Array(first..<log.count)
+  }
+
+  /// Says in sentences who waits, and what is left undone.
+  func describe(_ stuck: [VirtualThread], _ open: [PendingWork]) -> [String] {
     let waits = stuck.map { "In \"\($0.name)\", it waits for \($0.wait?.subject ?? "")." }
+    let more: [String] = waits.count > 4 ? ["\(waits.count - 4) more are waiting too."] : []
     var seen: Set<String> = []
     let undone = open.reversed().compactMap { $0.complaint() }.filter { seen.insert($0).inserted }
-    let more: [String] = waits.count > 4 ? ["\(waits.count - 4) more are waiting too."] : []
     return Array(waits.prefix(4)) + more + Array(undone.prefix(3))
   }
 
-  /// Ends the exploration without a verdict. `reason` completes "not explored, because".
-  func giveUp(_ reason: String) -> Never {
-    obstacle = reason
+  /// Ends the exploration without a verdict.
+  func giveUp(_ cause: Obstacle.Cause, callers: [UInt] = []) -> Never {
+    faults.obstacle = Obstacle(cause, callers: callers)
     halt()
   }
 
-  func halt() -> Never {
-    isHalted = true
-    scheduler.halt()
+  /// Ends the exploration at the user's line that has called something without a stand-in.
+  func unsupported(_ what: String) -> Never {
+    giveUp(.unsupported(what), callers: Hooks.callers())
   }
+
+  func halt() -> Never { scheduler.halt() }
 
   func report(
-    _ fault: Fault, _ severity: Severity, _ message: @autoclosure () -> String,
+    _ fault: Fault, _ severity: Severity, _ observation: @autoclosure () -> Observation,
     culprits: [Int] = []
   ) {
-    guard !sightings.contains(where: { $0.fault == fault }) else { return }
-    sightings.append(
-      Sighting(
-        fault: fault, severity: severity, message: message(), steps: stepCount,
-        transitions: scheduler.steps, culprits: culprits))
-  }
-
-  func addStep(_ text: String, in thread: String, at site: Site) {
-    if isTracing { steps.append(Step(number: stepCount, thread: thread, text: text, site: site)) }
-    stepCount += 1
+    guard !faults.seen.contains(where: { $0.fault == fault }) else { return }
+    let seen = SeenFault(
+      fault: fault, severity: severity, observation: observation(), steps: log.count,
+      transitions: scheduler.trace.steps, culprits: culprits)
+    faults.seen.append(seen)
   }
 }

@@ -1,17 +1,17 @@
-import Foundation
+import Schedules
 
 /// What the stand-ins are made of.
 extension Run {
-  var strand: Strand { scheduler.running }
+  var running: VirtualThread { scheduler.running }
 
-  /// Lets other strands run, and then uses `resource`.
+  /// Lets other threads run, and then uses `resource`.
   /// - Parameter isNote: Whether to print `text`, and not the line of source.
   func step(
     _ text: @autoclosure () -> String, on resource: Resource, _ use: Resource.Use = .change,
-    at place: Place? = nil, isNote: Bool = false
+    at place: Caller? = nil, isNote: Bool = false
   ) {
-    pause(Strand.Wait(resource: resource))
-    strand.idleSteps += 1
+    pause(Wait(resource: resource))
+    running.activity.idleSteps += 1
     scheduler.use(resource, use)
     record(text(), at: place, isNote: isNote)
   }
@@ -20,28 +20,30 @@ extension Run {
   @discardableResult
   func wait(
     for subject: String, on resource: Resource?, _ use: Resource.Use = .change,
-    at place: Place? = nil, deadline: Nanoseconds? = nil, suspends: Bool = false,
-    until isOver: @escaping () -> Bool
+    kind: Step.Kind = .other, at place: Caller? = nil, deadline: Nanoseconds? = nil,
+    suspends: Bool = false, until isOver: @escaping () -> Bool
   ) -> Bool {
     if deadline != nil { quietly { step("sets a time limit", on: world.clock) } }
-    var wait = Strand.Wait(
+    let thread = running
+    var wait = Wait(
       subject: subject, site: site(place), resource: resource, holdsThread: !suspends,
       isOver: isOver)
     let deadline = deadline.map { limit(&wait, to: $0) }
-    let isParked =
-      isTracing && !suspends && (strand.quietness == 0 || strand.isObserving) && !isOver()
-    if isParked { mark(.parked, in: strand.name) }
+    let isShown = thread.trail.quietness == 0 || thread.context.isObserving
+    let isBlocked = log.keepsSteps && !suspends && isShown && !isOver()
+    if isBlocked { mark(.parked, in: thread.name) }
     pause(wait)
-    if isParked { mark(.resumed, in: strand.name) }
-    strand.idleSteps += 1
+    if isBlocked { mark(.resumed, in: thread.name) }
+    thread.activity.idleSteps += 1
     let hasEnded = isOver()
     if let deadline {
       scheduler.use(world.clock, .change)
-      if !hasEnded { scheduler.pass(to: deadline) }
+      if !hasEnded { scheduler.clock.pass(to: deadline) }
     }
     // A wait that can run out also races with the release that would have ended it.
-    if let resource { scheduler.use(resource, hasEnded ? deadline == nil ? use : .change : .look) }
-    record("waits for \(subject)", at: place)
+    let useOfEnd = deadline == nil ? use : .change
+    if let resource { scheduler.use(resource, hasEnded ? useOfEnd : .look) }
+    record("waits for \(subject)", kind: kind, at: place)
     if !hasEnded, resource != nil { record("the time is up", isNote: true) }
     return hasEnded
   }
@@ -52,69 +54,62 @@ extension Run {
     for subject: String, on resource: Resource, deadline: Nanoseconds? = nil,
     until isOver: @escaping () -> Bool
   ) -> Bool {
-    if strand.task != nil, scenario.kind != .check, !StandIn.Thread.isMainThread {
+    if running.context.task != nil, !rules.letsTasksBlock, !StandIn.Thread.isMainThread {
       step("blocks its thread", on: resource, .look)
-      if !isOver(), deadline ?? .max > scheduler.now {
-        report(
-          .blockedThread, .fault,
+      if !isOver(), deadline ?? .max > scheduler.clock.now {
+        let fact =
           "A task blocks its thread while it waits for \(subject). Tasks share one thread for each "
-            + "core, so a few such waits can stop them all.", culprits: [stepCount - 1])
+          + "core, so a few such waits can stop them all."
+        report(.blockedThread, .fault, .other(fact), culprits: [log.count - 1])
       }
     }
     return wait(for: subject, on: resource, deadline: deadline, until: isOver)
   }
 
-  func pause(_ wait: Strand.Wait? = nil) {
+  func pause(_ wait: Wait? = nil) {
     runDeferred()
     scheduler.pause(wait)
   }
 
   func runDeferred() {
-    let strand = strand
-    while !strand.deferred.isEmpty {
-      let handlers = strand.deferred
-      strand.deferred = []
+    let thread = running
+    while !thread.context.deferred.isEmpty {
+      let handlers = thread.context.deferred
+      thread.context.deferred = []
       for handler in handlers { handler() }
     }
   }
 
-  /// Notes that the running strand has changed something, and so is not merely polling.
-  func progress() {
-    strand.idleSteps = 0
-    scheduler.lastProgress = scheduler.steps
+  /// Notes that the running thread has changed something, and so is not merely polling.
+  func progress() { scheduler.noteProgress() }
+
+  /// Where the running thread is. It costs nothing unless the log keeps steps.
+  func site(_ place: Caller? = nil) -> Site {
+    guard log.keepsSteps else { return Site() }
+    return Site(
+      place: place?.place, callers: Hooks.callers() + (running.trail.origin?.callers ?? []))
   }
 
-  /// Where the running strand is. It costs nothing unless the run is traced.
-  func site(_ place: Place? = nil) -> Site {
-    Site(place: place, callers: isTracing ? Hooks.callers() + (strand.origin?.callers ?? []) : [])
-  }
-
+  /// Adds a step of the running thread to the log.
   func record(
-    _ text: @autoclosure () -> String, at place: Place? = nil, isNote: Bool = false,
-    isMinor: Bool? = nil
+    _ text: @autoclosure () -> String, kind: Step.Kind = .other, at place: Caller? = nil,
+    isNote: Bool = false, isHidden: Bool? = nil
   ) {
-    if isTracing {
-      if isNote, place == nil, strand.quietness == 0 { notes.append(text()) }
-      let site = isNote ? Site(place: place) : site(place)
-      let isMinor = isMinor ?? (strand.quietness > 0)
-      steps.append(
-        Step(
-          number: stepCount, thread: strand.name, text: text(), site: site, isMinor: isMinor,
-          isNote: isNote))
-    }
-    stepCount += 1
+    let thread = running
+    let isQuiet = thread.trail.quietness > 0
+    if isNote, place == nil, !isQuiet { log.addNote(text()) }
+    var display: Step.Display = isNote ? .words : .line
+    // A script's own locks would look like those of the code that it drives.
+    if kind == .lock, rules.narration == .script, thread.index == 0 { display = .onlyLine }
+    if isHidden ?? isQuiet { display = .hidden }
+    log.add(
+      kind, text(), in: thread, at: isNote ? Site(place: place?.place) : site(place),
+      display: display)
   }
 
-  /// Of a very long run, only the beginning and the end are of any use.
-  var isTracing: Bool {
-    guard let total = mode.tracedSteps else { return false }
-    return mode.isFilmed && stepCount < 50_000 || stepCount < 2_000
-      || total > 0 && stepCount > total - 200
-  }
-
-  func join(_ patience: Strand.Patience) {
+  func join(_ patience: Wait.Patience) {
     progress()
-    pause(Strand.Wait(patience: patience) { false })
+    pause(Wait(patience: patience) { false })
     // A timer that fires later could have fired first.
     scheduler.use(world.clock, .change)
     scheduler.followAll()

@@ -8,25 +8,25 @@ struct Causality {
   }
 
   private let transitions: [Transition]
-  /// For each transition so far and each strand: one more than the latest that it comes after.
+  /// For each transition so far and each thread: one more than the latest that it comes after.
   private var clocks: [VectorClock] = []
 
   /// Finds the pairs of transitions that use one resource and could come in the other order.
   ///
   /// - Parameters:
   ///   - range: Where the later one of a pair may lie.
-  ///   - reverse: Given a step, and the strand that must run there to reverse a pair. It returns
-  ///     false if that strand can't.
+  ///   - reverse: Given a step, and the thread that must run there to reverse a pair. It returns
+  ///     false if that thread can't.
   static func findReversals(
-    in scheduler: Scheduler, among range: Range<Int>, reverse: (Int, Int) -> Bool
+    in trace: Trace, among range: Range<Int>, reverse: (Int, Int) -> Bool
   ) {
-    var causality = Causality(transitions: scheduler.transitions)
-    var latest = [VectorClock](repeating: VectorClock(), count: scheduler.strands.count)
-    let resources = 1 + scheduler.uses.reduce(0) { max($0, $1.resource) }
+    var causality = Causality(transitions: trace.transitions)
+    var latest = [VectorClock](repeating: VectorClock(), count: trace.keys.count)
+    let resources = 1 + trace.uses.reduce(0) { max($0, $1.resource) }
     var histories = [History](repeating: History(), count: resources)
-    for (index, transition) in scheduler.transitions[..<range.upperBound].enumerated() {
-      var clock = latest[transition.strand]
-      let uses = scheduler.uses[transition.uses]
+    for (index, transition) in trace.transitions[..<range.upperBound].enumerated() {
+      var clock = latest[transition.thread]
+      let uses = trace.uses[transition.uses]
       for (resource, use) in uses where use != .publish {
         let before = clock
         clock.merge(use == .look ? histories[resource].changes : histories[resource].all)
@@ -40,33 +40,33 @@ struct Causality {
             isOrdered
             || reverse(
               earlier.transition,
-              causality.firstStrand(after: earlier.transition, leadingTo: index, whosePastIs: clock)
+              causality.firstThread(after: earlier.transition, leadingTo: index, whosePastIs: clock)
             )
           // Whatever came before a change is reached by reversing that change first.
           if isSettled, earlier.use != .look { break }
         }
       }
       if transition.followsAll { for other in latest { clock.merge(other) } }
-      clock[transition.strand] = index + 1
+      clock[transition.thread] = index + 1
       for (resource, use) in uses where use != .follow {
         if use.mayRace { histories[resource].uses.append((index, use)) }
         if use != .look { histories[resource].changes.merge(clock) }
         histories[resource].all.merge(clock)
       }
-      latest[transition.strand] = clock
+      latest[transition.thread] = clock
       causality.clocks.append(clock)
     }
   }
 
   private func isBefore(_ transition: Int, _ clock: VectorClock) -> Bool {
-    clock[transitions[transition].strand] > transition
+    clock[transitions[transition].thread] > transition
   }
 
-  /// The strand to run in place of `earlier`, so that `later` can come without it.
-  private func firstStrand(after earlier: Int, leadingTo later: Int, whosePastIs past: VectorClock)
+  /// The thread to run in place of `earlier`, so that `later` can come without it.
+  private func firstThread(after earlier: Int, leadingTo later: Int, whosePastIs past: VectorClock)
     -> Int
   {
     let cause = (earlier + 1..<later).first { isBefore($0, past) && !isBefore(earlier, clocks[$0]) }
-    return transitions[cause ?? later].strand
+    return transitions[cause ?? later].thread
   }
 }

@@ -1,5 +1,11 @@
-/// Decides which strand takes the next step, wherever more than one could.
+/// Decides which thread takes the next step. It sees only who can run, and what has happened.
 protocol Strategy: AnyObject {
-  /// - Parameter usual: What the scheduler would choose by itself.
-  func choose(among options: [Strand], usual: Strand, in scheduler: Scheduler) -> Strand
+  /// - Parameter usual: The thread that the scheduler would choose by itself.
+  func choose(among options: [Candidate], usual: Int, after trace: Trace) -> Choice
+}
+
+struct Choice {
+  var thread: Int
+  /// A thread to pass over for a long time from now on, as a slow machine might.
+  var held: Int?
 }

@@ -4,11 +4,11 @@
 /// it tries another choice only where that reverses two steps that use the same resource, and so
 /// skips the orders that can't differ. That is dynamic partial-order reduction, with sleep sets.
 final class TreeSearch: Strategy {
-  /// A strand's next step, which has already been tried from here. Until some step conflicts with
+  /// A thread's next step, which has already been tried from here. Until some step conflicts with
   /// it, to take it would only repeat an earlier schedule.
   private struct Sleeper {
-    let strand: Int
-    let uses: [(resource: Int, use: Resource.Use)]
+    let thread: Int
+    let uses: [Trace.Use]
     /// Resources from this number on were new, and may have other numbers in another run.
     let firstNew: Int
   }
@@ -17,16 +17,16 @@ final class TreeSearch: Strategy {
   private final class Node {
     let parent: Node?
     /// The choice that led here.
-    let strand: Int
+    let thread: Int
     let cost: Int
     var asleep: [Sleeper] = []
     var tried: [Sleeper] = []
     /// The choices that have been made from here, or are waiting to be.
     var claimed: [Int] = []
 
-    init(parent: Node?, strand: Int, cost: Int) {
+    init(parent: Node?, thread: Int, cost: Int) {
       self.parent = parent
-      self.strand = strand
+      self.thread = thread
       self.cost = cost
     }
   }
@@ -35,7 +35,7 @@ final class TreeSearch: Strategy {
   private(set) var hasGaps: Bool = false
   private let bound: Int?
   /// By cost: the states whose future has not been seen yet.
-  private var untried: [[Node]] = [[Node(parent: nil, strand: 0, cost: 0)]]
+  private var untried: [[Node]] = [[Node(parent: nil, thread: 0, cost: 0)]]
   /// The states that the current run goes through.
   private var path: [Node] = []
   private var opening: Int = 0
@@ -57,85 +57,89 @@ final class TreeSearch: Strategy {
     return true
   }
 
-  func choose(among options: [Strand], usual: Strand, in scheduler: Scheduler) -> Strand {
-    let depth = scheduler.steps
+  func choose(among options: [Candidate], usual: Int, after trace: Trace) -> Choice {
+    Choice(thread: thread(among: options, usual: usual, after: trace))
+  }
+
+  private func thread(among options: [Candidate], usual: Int, after trace: Trace) -> Int {
+    let depth = trace.steps
     if depth < opening {
-      if let planned = options.first(where: { $0.index == path[depth + 1].strand }) {
-        return planned
+      if let planned = options.first(where: { $0.index == path[depth + 1].thread }) {
+        return planned.index
       }
       // The program has acted differently this time, perhaps because of an address or a hash.
       hasGaps = true
       repeatsFrom = 0
     }
-    guard depth < min(repeatsFrom, Scheduler.mostRecorded) else { return usual }
+    guard depth < min(repeatsFrom, trace.capacity) else { return usual }
     if depth > opening {
-      let strand = scheduler.transitions[depth - 1].strand
-      path.append(Node(parent: path[depth - 1], strand: strand, cost: path[depth - 1].cost))
+      let thread = trace.transitions[depth - 1].thread
+      path.append(Node(parent: path[depth - 1], thread: thread, cost: path[depth - 1].cost))
     }
     guard bound == nil, depth > 0 else { return usual }
-    let latest = scheduler.uses[scheduler.transitions[depth - 1].uses]
+    let latest = trace.uses[trace.transitions[depth - 1].uses]
     let asleep = (path[depth - 1].asleep + path[depth - 1].tried).filter { !wakes($0, latest) }
     path[depth].asleep = asleep
-    func isAwake(_ strand: Strand) -> Bool { !asleep.contains { $0.strand == strand.index } }
+    func isAwake(_ thread: Int) -> Bool { !asleep.contains { $0.thread == thread } }
     if isAwake(usual) { return usual }
-    let awake = options.filter(isAwake)
+    let awake = options.filter { isAwake($0.index) }
     if awake.isEmpty { repeatsFrom = depth }
-    return awake.first { !$0.isTimingOut && !$0.isPolling } ?? awake.first ?? usual
+    return (awake.first(where: \.isBusy) ?? awake.first)?.index ?? usual
   }
 
   /// Finds, in the run that has just ended, the choices that are still worth trying.
-  func learn(from scheduler: Scheduler) {
-    if scheduler.wasForced { hasGaps = true }
-    let known = min(path.count, scheduler.transitions.count, repeatsFrom)
+  func learn(from trace: Trace) {
+    if trace.wasForced { hasGaps = true }
+    let known = min(path.count, trace.transitions.count, repeatsFrom)
     let first = max(0, opening - 1)
     guard first < known else { return }
     for depth in first..<known {
-      let transition = scheduler.transitions[depth]
-      if depth >= opening { path[depth].claimed.append(transition.strand) }
+      let transition = trace.transitions[depth]
+      if depth >= opening { path[depth].claimed.append(transition.thread) }
       if let bound {
-        if depth >= opening { claimAll(at: depth, upTo: bound, in: scheduler) }
+        if depth >= opening { claimAll(at: depth, upTo: bound, in: trace) }
       } else {
-        let uses = scheduler.uses[transition.uses].filter(\.use.mayRace)
+        let uses = trace.uses[transition.uses].filter(\.use.mayRace)
         path[depth].tried.append(
-          Sleeper(strand: transition.strand, uses: uses, firstNew: transition.knownResources))
+          Sleeper(thread: transition.thread, uses: uses, firstNew: transition.knownResources))
       }
     }
     guard bound == nil else { return }
-    Causality.findReversals(in: scheduler, among: first..<known) { depth, strand in
-      let options = scheduler.offered[scheduler.transitions[depth].options]
-      guard let option = options.first(where: { $0.strand == strand }) else { return false }
+    Causality.findReversals(in: trace, among: first..<known) { depth, thread in
+      let options = trace.offered[trace.transitions[depth].options]
+      guard let option = options.first(where: { $0.index == thread }) else { return false }
       claim(option, at: depth, cost: path[depth].cost + 1)
       return true
     }
   }
 
-  private func claimAll(at depth: Int, upTo bound: Int, in scheduler: Scheduler) {
-    let transition = scheduler.transitions[depth]
-    let options = scheduler.offered[transition.options]
+  private func claimAll(at depth: Int, upTo bound: Int, in trace: Trace) {
+    let transition = trace.transitions[depth]
+    let options = trace.offered[transition.options]
     let isAnyBusy = options.contains { !$0.isTimingOut }
-    for option in options where option.strand != transition.strand {
+    for option in options where option.index != transition.thread {
       let preempts = transition.couldContinue || option.isTimingOut && isAnyBusy
       let cost = path[depth].cost + (preempts ? 1 : 0)
       if cost <= bound { claim(option, at: depth, cost: cost) } else { hasGaps = true }
     }
   }
 
-  private func claim(_ option: Scheduler.Option, at depth: Int, cost: Int) {
+  private func claim(_ option: Candidate, at depth: Int, cost: Int) {
     let node = path[depth]
-    guard !node.claimed.contains(option.strand),
-      !node.asleep.contains(where: { $0.strand == option.strand })
+    guard !node.claimed.contains(option.index),
+      !node.asleep.contains(where: { $0.thread == option.index })
     else { return }
     // A loop can always poll once more, so this is where the search stops following it.
     guard !option.isPolling else {
       hasGaps = true
       return
     }
-    node.claimed.append(option.strand)
+    node.claimed.append(option.index)
     while untried.count <= cost { untried.append([]) }
-    untried[cost].append(Node(parent: node, strand: option.strand, cost: cost))
+    untried[cost].append(Node(parent: node, thread: option.index, cost: cost))
   }
 
-  private func wakes(_ sleeper: Sleeper, _ uses: ArraySlice<(resource: Int, use: Resource.Use)>)
+  private func wakes(_ sleeper: Sleeper, _ uses: ArraySlice<Trace.Use>)
     -> Bool
   {
     for (resource, use) in uses where use.mayRace {

@@ -52,7 +52,7 @@ extension StandIn {
         thread.hasEnded.raise("ends")
       }
       // Odd, so that it is the address of nothing.
-      let number = UInt(2 * run.scheduler.strands.count + 1)
+      let number = UInt(2 * run.scheduler.threads.count + 1)
       run.world.locks[number] = thread
       return number
     }

@@ -3,22 +3,22 @@ import Foundation
 /// The threads that wait for a signal. The longest waiter is woken first, and none without cause.
 final class Waiters {
   private let resource = Resource(ordersMemory: false)
-  private var waiting: [Strand] = []
+  private var waiting: [VirtualThread] = []
 
   /// Returns false if the deadline came first.
   @discardableResult
   func wait(releasing lock: Exclusion, deadline: Nanoseconds? = nil) -> Bool {
     let run = Run.current
-    let strand = run.strand
+    let thread = run.running
     run.step("begins to wait", on: resource)
-    waiting.append(strand)
+    waiting.append(thread)
     lock.release()
     let wasSignalled = run.block(for: "a condition", on: resource, deadline: deadline) {
-      !self.waiting.contains { $0 === strand }
+      !self.waiting.contains { $0 === thread }
     }
     if !wasSignalled {
       run.scheduler.use(resource, .change)
-      waiting.removeFirst(of: strand)
+      waiting.removeFirst(of: thread)
     }
     lock.take()
     return wasSignalled
@@ -80,7 +80,9 @@ extension StandIn {
     }
 
     private func take(when wanted: Int?, before limit: Date) -> Bool {
-      let isTaken = Run.current.wait(for: "a lock", on: resource, deadline: limit.deadline) {
+      let isTaken = Run.current.wait(
+        for: "a lock", on: resource, kind: .lock, deadline: limit.deadline
+      ) {
         !self.isHeld && wanted ?? self.value == self.value
       }
       if isTaken { isHeld = true }

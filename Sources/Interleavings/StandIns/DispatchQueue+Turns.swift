@@ -2,10 +2,10 @@ import Foundation
 
 /// How a block joins a queue, waits for its turn, and runs.
 extension StandIn.DispatchQueue {
-  var isCurrent: Bool { Run.current.strand.queues.contains(self) }
+  var isCurrent: Bool { Run.current.running.context.queues.contains(self) }
 
   func send(
-    _ work: @escaping () -> Void, flags: DispatchWorkItemFlags = [], at place: Place? = nil,
+    _ work: @escaping () -> Void, flags: DispatchWorkItemFlags = [], at place: Caller? = nil,
     then next: @escaping () -> Void = {}
   ) {
     let run = Run.current
@@ -22,7 +22,7 @@ extension StandIn.DispatchQueue {
   }
 
   func runHere<Result>(
-    flags: DispatchWorkItemFlags = [], at place: Place? = nil, _ work: () throws -> Result
+    flags: DispatchWorkItemFlags = [], at place: Caller? = nil, _ work: () throws -> Result
   ) rethrows -> Result {
     let run = Run.current
     awaitChanceToJoin(in: run)
@@ -32,19 +32,19 @@ extension StandIn.DispatchQueue {
 
   /// Joins within the current step, as a timer does when it fires.
   func joinAndRun<Result>(
-    flags: DispatchWorkItemFlags = [], at place: Place? = nil, _ work: () throws -> Result
+    flags: DispatchWorkItemFlags = [], at place: Caller? = nil, _ work: () throws -> Result
   ) rethrows -> Result {
     let run = Run.current
     let ticket = join(flags, in: run)
     let turn = turn(of: ticket, at: place, in: run)
-    if turn.isOver?() == false || !run.mode.savesSteps { run.pause(turn) }
+    if turn.isOver?() == false || !run.schedule.savesSteps { run.pause(turn) }
     return try perform(ticket, in: run, work)
   }
 
   func awaitChanceToJoin(in run: Run) {
     guard !isGlobal else { return }
-    run.pause(Strand.Wait(resource: order))
-    run.strand.idleSteps += 1
+    run.pause(Wait(resource: order))
+    run.running.activity.idleSteps += 1
   }
 
   func join(_ flags: DispatchWorkItemFlags = [], in run: Run) -> Ticket {
@@ -55,9 +55,9 @@ extension StandIn.DispatchQueue {
     return ticket
   }
 
-  func turn(of ticket: Ticket, at place: Place? = nil, in run: Run) -> Strand.Wait {
-    let subject = label.isEmpty ? "its actor" : "its turn on the queue \"\(label)\""
-    return Strand.Wait(subject: subject, site: run.site(place), resource: order) { [self] in
+  func turn(of ticket: Ticket, at place: Caller? = nil, in run: Run) -> Wait {
+    let subject = isActor ? "its actor" : "its turn on the queue \"\(label)\""
+    return Wait(subject: subject, site: run.site(place), resource: order) { [self] in
       if isGlobal { return true }
       guard suspensions == 0, isActive else { return false }
       return line.first { $0 === ticket || $0.isExclusive || ticket.isExclusive } === ticket
@@ -67,15 +67,15 @@ extension StandIn.DispatchQueue {
   func perform<Result>(_ ticket: Ticket, in run: Run, _ work: () throws -> Result) rethrows
     -> Result
   {
-    let strand = run.strand
-    strand.queues.append(self)
-    defer { strand.queues.removeLast() }
+    let thread = run.running
+    thread.context.queues.append(self)
+    defer { thread.context.queues.removeLast() }
     guard !isGlobal else { return try work() }
     run.scheduler.use(suspension, .look)
     run.scheduler.use(ticket.isExclusive ? afterAll : afterExclusive, .follow)
-    strand.guards += 1
+    thread.context.guards += 1
     defer {
-      strand.guards -= 1
+      thread.context.guards -= 1
       if ticket.isExclusive { run.scheduler.use(afterExclusive, .publish) }
       run.scheduler.use(afterAll, .publish)
       line.removeFirst(of: ticket)
@@ -85,7 +85,7 @@ extension StandIn.DispatchQueue {
   }
 
   func send(
-    _ work: @escaping () -> Void, flags: DispatchWorkItemFlags, at place: Place?,
+    _ work: @escaping () -> Void, flags: DispatchWorkItemFlags, at place: Caller?,
     after deadline: Nanoseconds?
   ) {
     guard let deadline else { return }

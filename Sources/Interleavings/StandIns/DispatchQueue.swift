@@ -17,6 +17,8 @@ extension StandIn {
     var column: String = "dispatch queue"
     /// A global queue runs its blocks in any order, and ignores barriers.
     var isGlobal: Bool = false
+    /// Whether it is the executor of an actor.
+    var isActor: Bool = false
     let isConcurrent: Bool
     var target: DispatchQueue?
     var line: [Ticket] = []
@@ -49,7 +51,7 @@ extension StandIn {
       flags: DispatchWorkItemFlags = [], file: StaticString = #filePath, line: UInt = #line,
       execute work: () throws -> Result
     ) rethrows -> Result {
-      try runHere(flags: flags, at: Place(file, line), work)
+      try runHere(flags: flags, at: Caller(file, line), work)
     }
 
     public func sync(execute item: DispatchWorkItem) { runHere(flags: item.flags, item.perform) }
@@ -67,7 +69,7 @@ extension StandIn {
     ) {
       let run = Run.current
       run.quietly { group?.enter() }
-      send(work, flags: flags, at: Place(file, line)) { run.quietly { group?.leave() } }
+      send(work, flags: flags, at: Caller(file, line)) { run.quietly { group?.leave() } }
     }
 
     public func async(group: DispatchGroup?, execute item: DispatchWorkItem) {
@@ -79,7 +81,7 @@ extension StandIn {
       file: StaticString = #filePath, line: UInt = #line,
       execute work: @escaping @Sendable () -> Void
     ) {
-      send(work, flags: flags, at: Place(file, line), after: deadline.deadline)
+      send(work, flags: flags, at: Caller(file, line), after: deadline.deadline)
     }
 
     @preconcurrency public func asyncAfter(
@@ -111,7 +113,7 @@ extension StandIn {
       }
     }
 
-    /// For a closure that can't escape. Building renames a call to this if it has to.
+    /// For a closure that can't escape. Exploring renames a call to this if it has to.
     public static func concurrentPerformInPlace(iterations: Int, execute work: (Int) -> Void) {
       withoutActuallyEscaping(work) { work in
         let work = Unchecked(work)
@@ -141,7 +143,7 @@ extension StandIn {
     }
 
     public static func getSpecific<Value>(key: DispatchSpecificKey<Value>) -> Value? {
-      Run.current.strand.queues.compactMap { $0.getSpecific(key: key) }.last
+      Run.current.running.context.queues.compactMap { $0.getSpecific(key: key) }.last
     }
 
     private func changeSuspension(_ change: () -> Void) {

@@ -4,9 +4,9 @@ import Foundation
 final class Exclusion {
   let resource = Resource()
   private let isRecursive: Bool
-  private(set) var owner: Strand?
+  private(set) var owner: VirtualThread?
   private var depth: Int = 0
-  private var readers: [Strand] = []
+  private var readers: [VirtualThread] = []
   /// Readers don't order each other, so only a writer learns from them.
   private let afterReaders = Resource()
 
@@ -15,13 +15,15 @@ final class Exclusion {
   }
 
   @discardableResult
-  func take(toRead: Bool = false, at place: Place? = nil, deadline: Nanoseconds? = nil) -> Bool {
+  func take(toRead: Bool = false, at place: Caller? = nil, deadline: Nanoseconds? = nil) -> Bool {
     let run = Run.current
-    if isRecursive, owner === run.strand {
+    if isRecursive, owner === run.running {
       run.record("takes its lock again", at: place)
     } else {
       let use: Resource.Use = toRead ? .look : .take
-      let isTaken = run.wait(for: "a lock", on: resource, use, at: place, deadline: deadline) {
+      let isTaken = run.wait(
+        for: "a lock", on: resource, use, kind: .lock, at: place, deadline: deadline
+      ) {
         self.isFree(toRead: toRead)
       }
       guard isTaken else { return false }
@@ -30,44 +32,44 @@ final class Exclusion {
     return true
   }
 
-  func tryToTake(toRead: Bool = false, at place: Place? = nil) -> Bool {
+  func tryToTake(toRead: Bool = false, at place: Caller? = nil) -> Bool {
     let run = Run.current
     run.world.hasTriedLock = true
     run.step("tries the lock", on: resource, at: place)
-    guard isFree(toRead: toRead) || isRecursive && owner === run.strand else { return false }
+    guard isFree(toRead: toRead) || isRecursive && owner === run.running else { return false }
     enter(toRead: toRead, in: run)
     return true
   }
 
   func release() {
     let run = Run.current
-    let strand = run.strand
-    let isReader = readers.contains { $0 === strand }
-    guard owner === strand || isReader else {
+    let thread = run.running
+    let isReader = readers.contains { $0 === thread }
+    guard owner === thread || isReader else {
       run.trap("a lock is unlocked by a thread that doesn't hold it")
     }
-    if depth <= 1, run.mode.stopsAtUnlocks { run.pause(Strand.Wait(resource: resource)) }
-    strand.guards -= 1
-    if let index = strand.locks.lastIndex(where: { $0.lock === self }) {
-      strand.locks.remove(at: index)
+    if depth <= 1, run.schedule.stopsAtUnlocks { run.pause(Wait(resource: resource)) }
+    thread.context.guards -= 1
+    if let index = thread.trail.locks.lastIndex(where: { $0.lock === self }) {
+      thread.trail.locks.remove(at: index)
     }
-    if owner === strand { depth -= 1 } else { readers.removeFirst(of: strand) }
+    if owner === thread { depth -= 1 } else { readers.removeFirst(of: thread) }
     guard depth == 0 else { return }
     owner = nil
     run.scheduler.use(resource, isReader ? .look : .release)
     if isReader { run.scheduler.use(afterReaders, .publish) }
     // Its end tells its group, and the explorer can't stop it just before that.
-    if strand.task?.isInGroup == true { run.pause() }
+    if thread.context.task?.isInGroup == true { run.pause() }
   }
 
   private func isFree(toRead: Bool) -> Bool { owner == nil && (toRead || readers.isEmpty) }
 
   private func enter(toRead: Bool, in run: Run) {
-    run.strand.guards += 1
-    if run.mode.isFilmed { run.strand.locks.append((self, run.site())) }
-    guard !toRead else { return readers.append(run.strand) }
+    run.running.context.guards += 1
+    if run.log.isRecording { run.running.trail.locks.append((self, run.site())) }
+    guard !toRead else { return readers.append(run.running) }
     run.scheduler.learn(from: afterReaders)
-    owner = run.strand
+    owner = run.running
     depth += 1
   }
 }
@@ -99,7 +101,7 @@ extension StandIn {
     public func withLock<Result>(
       file: StaticString = #filePath, line: UInt = #line, _ body: () throws -> Result
     ) rethrows -> Result {
-      exclusion.take(at: Place(file, line))
+      exclusion.take(at: Caller(file, line))
       defer { exclusion.release() }
       return try body()
     }
@@ -120,7 +122,7 @@ extension StandIn {
       file: StaticString = #filePath, line: UInt = #line,
       _ body: (inout Value) throws(Failure) -> Result
     ) throws(Failure) -> Result {
-      exclusion.take(at: Place(file, line))
+      exclusion.take(at: Caller(file, line))
       defer { exclusion.release() }
       return try value.change(body)
     }
@@ -129,7 +131,7 @@ extension StandIn {
       file: StaticString = #filePath, line: UInt = #line,
       _ body: (inout Value) throws(Failure) -> Result
     ) throws(Failure) -> Result? {
-      guard exclusion.tryToTake(at: Place(file, line)) else { return nil }
+      guard exclusion.tryToTake(at: Caller(file, line)) else { return nil }
       defer { exclusion.release() }
       return try value.change(body)
     }
@@ -159,7 +161,7 @@ extension StandIn {
     }
 
     public func precondition(_ ownership: Ownership) {
-      let isOwner = mutex.exclusion.owner === Run.current.strand
+      let isOwner = mutex.exclusion.owner === Run.current.running
       if isOwner != (ownership == .owner) { Run.current.trap("a lock's precondition fails") }
     }
   }

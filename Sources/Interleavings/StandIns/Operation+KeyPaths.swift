@@ -40,7 +40,7 @@ private func key<Root: StandIn.Operation, Value>(for path: KeyPath<Root, Value>)
   if let match = known.first(where: { $0.path == path }) { return match.key }
   // A path to a final or settable override equals none of those, yet may mean one of them.
   if Value.self == Bool.self, "\(path)".contains("<") {
-    Run.current.giveUp("it notifies with a key path whose name the explorer can't read")
+    Run.current.giveUp(.unreadableKeyPath)
   }
   return "another property"
 }

@@ -12,7 +12,7 @@ extension StandIn {
       /// The value at the matching `willChangeValue`, if there was one.
       let old: Bool?
       let new: Bool
-      let strand: Int
+      let thread: Int
     }
 
     private struct Dependent {
@@ -43,7 +43,7 @@ extension StandIn {
     private var reads: Int = 0
     private var wasCancelled: Bool = false
     private var completion: (@Sendable () -> Void)?
-    private var announced: [(key: String, old: Bool, strand: Int)] = []
+    private var announced: [(key: String, old: Bool, thread: Int)] = []
     private var prerequisites: [Operation] = []
     private var dependents: [Dependent] = []
     private var ownState: (isExecuting: Bool, isFinished: Bool) = (false, false)
@@ -88,7 +88,8 @@ extension StandIn {
 
     open func start() {
       let run = Run.current
-      run.step("Operation's own start() runs", on: resource, isNote: run.scenario.kind == .object)
+      run.step(
+        "Operation's own start() runs", on: resource, isNote: run.rules.narration == .superCalls)
       if ownState.isFinished { return }
       if ranOwnStart { run.trap("an operation is started while it is executing") }
       if queue == nil, !isUnblocked { run.trap("an operation is started before it is ready") }
@@ -104,9 +105,9 @@ extension StandIn {
     open func cancel() {
       ranOwnCancel = true
       let run = Run.current
-      let isInCheck = run.scenario.kind == .check
-      let text = isInCheck ? "\(title) is cancelled" : "Operation's own cancel() runs"
-      run.step(text, on: resource, isNote: run.scenario.kind != .program)
+      let isInScript = run.rules.narration == .script
+      let text = isInScript ? "\(title) is cancelled" : "Operation's own cancel() runs"
+      run.step(text, on: resource, isNote: run.rules.narration != .lines)
       guard !hasLeft, !wasCancelled else { return }
       run.progress()
       let watching = observers.all.filter { $0.key == "isCancelled" }
@@ -141,13 +142,13 @@ extension StandIn {
     public func willChangeValue(
       forKey key: String, file: StaticString = #filePath, line: UInt = #line
     ) {
-      will(key, at: Place(file, line))
+      will(key, at: Caller(file, line))
     }
 
     public func didChangeValue(
       forKey key: String, file: StaticString = #filePath, line: UInt = #line
     ) {
-      did(key, at: Place(file, line))
+      did(key, at: Caller(file, line))
     }
 
     // For code that passes the method itself, as in `keys.forEach(willChangeValue)`.
@@ -239,16 +240,16 @@ extension StandIn {
       }
     }
 
-    private func will(_ key: String, at place: Place?) {
+    private func will(_ key: String, at place: Caller?) {
       let run = Run.current
       run.record("will change \(key)", at: place)
       for key in [key] + keys(dependingOn: key) {
         for observation in observers.all where observation.key == key { observation.willChange() }
-        if let old = observe(key) { announced.append((key, old, run.strand.index)) }
+        if let old = observe(key) { announced.append((key, old, run.running.index)) }
       }
     }
 
-    private func did(_ key: String, at place: Place?) {
+    private func did(_ key: String, at place: Caller?) {
       Run.current.record("did change \(key)", at: place)
       for key in [key] + keys(dependingOn: key) {
         for observation in observers.all where observation.key == key { observation.didChange() }
@@ -261,14 +262,14 @@ extension StandIn {
       let run = Run.current
       if key == "isReady" || key == "ready", queue != nil { return tellQueueOfReadiness() }
       // A queue also answers to the key that a key path gives.
-      let key = key == "finished" && run.scenario.kind != .object ? "isFinished" : key
+      let key = key == "finished" && run.rules.acceptsShortKeys ? "isFinished" : key
       guard let new = observe(key) else { return }
-      let strand = run.strand.index
+      let thread = run.running.index
       let match =
-        announced.lastIndex { $0.key == key && $0.strand == strand }
+        announced.lastIndex { $0.key == key && $0.thread == thread }
         ?? announced.lastIndex { $0.key == key }
       let change = Change(
-        key: key, old: match.map { announced.remove(at: $0).old }, new: new, strand: strand)
+        key: key, old: match.map { announced.remove(at: $0).old }, new: new, thread: thread)
       changes.append(change)
       if key == "isExecuting", new { markStart() }
       observing { onChange?(change) }
@@ -277,16 +278,16 @@ extension StandIn {
 
     private func observing<Result>(_ body: () -> Result) -> Result {
       let run = Run.current
-      let strand = run.strand
-      let wasObserving = strand.isObserving
-      strand.isObserving = true
-      defer { strand.isObserving = wasObserving }
+      let thread = run.running
+      let wasObserving = thread.context.isObserving
+      thread.context.isObserving = true
+      defer { thread.context.isObserving = wasObserving }
       return run.quietly(body)
     }
 
     private func observe(_ key: String) -> Bool? {
       let run = Run.current
-      if run.world.observersAvoidLocks, run.strand.guards > 0 { return nil }
+      if run.rules.observersAvoidLocks, run.running.context.guards > 0 { return nil }
       return observing {
         if ["isExecuting", "isFinished"].contains(key) { onNotification?() }
         return switch key {

@@ -10,7 +10,7 @@ extension StandIn {
     public static var main: OperationQueue { Run.current.world.mainOperationQueue }
 
     public static var current: OperationQueue? {
-      Run.current.strand.operationQueue ?? (Thread.isMainThread ? main : nil)
+      Run.current.running.context.operationQueue ?? (Thread.isMainThread ? main : nil)
     }
 
     open var name: String?
@@ -70,7 +70,7 @@ extension StandIn {
         unfinished.append(operation)
         waiting.append(operation)
       }
-      run.addDuty(.neverEnds) { [weak operation] in
+      run.expectToEnd(.neverEnds) { [weak operation] in
         operation.flatMap { $0.queue?.complaint(about: $0) }
       }
       operation.tellQueueOfReadiness()
@@ -115,8 +115,8 @@ extension StandIn {
     func update<Result>(_ use: Resource.Use? = nil, _ change: () -> Result) -> Result {
       let run = Run.current
       // While nothing makes operations wait for each other, their order is of no account.
-      run.pause(Strand.Wait(resource: resource))
-      run.strand.idleSteps += 1
+      run.pause(Wait(resource: resource))
+      run.running.activity.idleSteps += 1
       run.scheduler.use(resource, use ?? (keepsOrder ? .change : .look))
       let result = change()
       while let next = nextToStart { start(next, in: run) }
@@ -143,7 +143,7 @@ extension StandIn {
       let ticket = queue.join(in: run)
       let name = width == 1 ? column : run.scheduler.freeName(column)
       run.scheduler.spawn(name, after: queue.turn(of: ticket, in: run)) { [self] in
-        run.strand.operationQueue = self
+        run.running.context.operationQueue = self
         run.scheduler.learn(from: operation.resource)
         if keepsOrder { run.scheduler.learn(from: work) }
         run.record("starts \(operation.title)", isNote: true)

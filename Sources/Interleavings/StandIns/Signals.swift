@@ -83,14 +83,14 @@ extension StandIn {
       file: StaticString = #filePath, line: UInt = #line, execute work: @escaping () -> Void
     ) {
       let run = Run.current
-      run.step("asks to be notified", on: count, at: Place(file, line))
+      run.step("asks to be notified", on: count, at: Caller(file, line))
       run.scheduler.use(self.work, .publish)
       whenEmpty.append { rounds in
         let notification = {
           for round in rounds { run.scheduler.use(round, .follow) }
           work()
         }
-        queue.send(notification, flags: flags, at: Place(file, line))
+        queue.send(notification, flags: flags, at: Caller(file, line))
       }
       notifyIfEmpty()
     }

@@ -11,12 +11,17 @@
 public enum StandIn {
   /// Ends the run as a trap would, in a scenario that shares its process with other code.
   public static func trap(_ message: String, file: StaticString, line: UInt) -> Never {
-    Run.current.trap(message, at: Place(file, line))
+    Run.current.trap(message, at: Caller(file, line))
   }
 
   /// Ends the exploration, because something has been called that has no stand-in.
   public static func unsupported(_ what: String) -> Never {
     Run.current.unsupported(what)
+  }
+
+  /// Ends the exploration at a stop that a tool has put in the source.
+  public static func stop(_ number: Int) -> Never {
+    Run.current.giveUp(.stop(number), callers: Hooks.callers())
   }
 
   package static func startThread(_ name: String, _ body: @escaping () -> Void) {
@@ -43,7 +48,7 @@ final class Flag {
   }
 
   func raise(_ text: String) {
-    Run.current.pause(Strand.Wait(resource: resource))
+    Run.current.pause(Wait(resource: resource))
     raiseNow(text)
   }
 

@@ -1,7 +1,7 @@
 import Foundation
 
 // Tasks are real. The explorer only takes the place of their executors: each job of a task runs
-// when its strand is chosen.
+// when its thread is chosen.
 
 /// What the explorer knows of a task.
 struct TaskState {
@@ -27,7 +27,7 @@ extension StandIn.DispatchQueue: SerialExecutor {
     let run = Run.current
     let known = job.taskID.flatMap { run.world.tasks[$0] }
     // To wake another task, the runtime may be holding a lock, so nothing else may run now.
-    if known == nil || known === run.strand { awaitChanceToJoin(in: run) }
+    if known == nil || known === run.running { awaitChanceToJoin(in: run) }
     let ticket = join(in: run)
     let wait = turn(of: ticket, in: run)
     let body = { [self] in
@@ -36,10 +36,10 @@ extension StandIn.DispatchQueue: SerialExecutor {
     }
     if let known { return run.scheduler.resume(known, after: wait, body: body) }
     run.record("starts a task")
-    if job.isChild { run.strand.task?.hasChildren = true }
-    let strand = run.scheduler.spawn(run.world.name("task"), after: wait, body: body)
-    strand.task = TaskState(isInGroup: job.isInGroup)
-    if let id = job.taskID { run.world.tasks[id] = strand }
+    if job.isChild { run.running.context.task?.hasChildren = true }
+    let thread = run.scheduler.spawn(run.world.name("task"), after: wait, body: body)
+    thread.context.task = TaskState(isInGroup: job.isInGroup)
+    if let id = job.taskID { run.world.tasks[id] = thread }
     // The next `addTaskUnlessCancelled` looks at that unseen.
     if job.isInGroup { run.quietly { run.step("adds a task", on: run.world.taskTree, .look) } }
   }
@@ -62,7 +62,7 @@ extension Run {
   fileprivate func endJob() {
     runDeferred()
     // The job may have ended, which its group sees, or have cancelled its children unseen.
-    guard let task = strand.task, task.isInGroup || task.hasChildren else { return }
+    guard let task = running.context.task, task.isInGroup || task.hasChildren else { return }
     scheduler.use(world.taskTree, .change)
   }
 }
@@ -94,6 +94,7 @@ extension StandIn {
       // An actor that has gone may have had the same address.
       if run.world.actors[key]?.actor == nil {
         let queue = DispatchQueue(label: "")
+        queue.isActor = true
         run.world.actors[key] = World.KnownActor(actor: actor, queue: queue)
         run.world.executors.append(queue)
       }
@@ -119,7 +120,7 @@ extension StandIn {
     /// As an async function, it has already let go of the caller's actor.
     package static func yield() async {
       let run = Run.current
-      run.strand.idleSteps += 1
+      run.running.activity.idleSteps += 1
       run.pause()
       run.record("yields")
     }
@@ -159,13 +160,13 @@ extension StandIn {
 
     private static func cancel(_ cancel: () -> Void) {
       let run = Run.current
-      run.step("cancels a task", on: run.world.taskTree, isNote: run.scenario.kind == .check)
+      run.step("cancels a task", on: run.world.taskTree, isNote: run.rules.narration == .script)
       cancel()
       run.runDeferred()
     }
   }
 
-  /// The runtime calls a handler under a lock of its own, where no other strand may take over. So
+  /// The runtime calls a handler under a lock of its own, where no other thread may take over. So
   /// this one runs just after, and its task waits for it as it would have for that lock.
   package final class CancellationHandler: @unchecked Sendable {
     private var body: (() -> Void)?
@@ -184,7 +185,7 @@ extension StandIn {
     package func cancel() {
       let run = Run.current
       isDue = true
-      run.strand.deferred.append { [self] in
+      run.running.context.deferred.append { [self] in
         run.scheduler.use(order, .follow)
         body?()
         run.scheduler.use(order, .publish)
@@ -216,7 +217,7 @@ extension StandIn {
       -> Result<Success, Failure>
     {
       let isResumed = Flag()
-      Run.current.addDuty(.neverResumed) {
+      Run.current.expectToEnd(.neverResumed) {
         isResumed.isRaised ? nil : "A continuation is never resumed, so its task waits for ever."
       }
       let result = await withUnsafeContinuation { body(Self(real: $0, isResumed: isResumed)) }
@@ -226,10 +227,10 @@ extension StandIn {
 
     public func resume(with result: Result<Success, Failure>) {
       let run = Run.current
-      run.pause(Strand.Wait(resource: isResumed.resource))
+      run.pause(Wait(resource: isResumed.resource))
       let wasResumed = isResumed.isRaised
       isResumed.raiseNow("resumes a continuation")
-      if wasResumed { run.fail(.resumedTwice, "A continuation is resumed twice.") }
+      if wasResumed { run.fail(.resumedTwice, .other("A continuation is resumed twice.")) }
       real.resume(returning: Unchecked(result))
     }
 

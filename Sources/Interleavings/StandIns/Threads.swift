@@ -24,10 +24,10 @@ extension StandIn {
     public static var callStackSymbols: [String] { [] }
 
     public static var current: Thread {
-      let strand = Run.current.strand
+      let running = Run.current.running
       if isMainThread { return main }
-      let thread = strand.thread ?? Thread()
-      strand.thread = thread
+      let thread = running.context.thread ?? Thread()
+      running.context.thread = thread
       return thread
     }
 
@@ -56,7 +56,7 @@ extension StandIn {
       if hasStarted.isRaised { run.trap("a thread is started twice") }
       hasStarted.raise("starts a thread")
       run.thread(name ?? run.world.name("thread")) { [self] in
-        run.strand.thread = self
+        run.running.context.thread = self
         if !cancellation.isRaised || run.quietly({ !isCancelled }) { main() }
         block = nil
         run.quietly { hasEnded.raise("ends") }

@@ -8,12 +8,12 @@ extension Run {
 
   /// Reads the clock.
   var now: Nanoseconds {
-    strand.idleSteps += 1
+    running.activity.idleSteps += 1
     // A loop may be waiting for the clock, or for another thread.
-    if strand.isPolling { quietly { step("reads the clock", on: world.clock) } }
+    if running.activity.isPolling { quietly { step("reads the clock", on: world.clock) } }
     scheduler.use(world.clock, .look)
-    scheduler.now += 1_000 + delayOfPolling
-    return scheduler.now
+    scheduler.clock.now += 1_000 + delayOfPolling
+    return scheduler.clock.now
   }
 
   var date: Date { Self.origin + Double(now) / 1e9 }
@@ -21,26 +21,28 @@ extension Run {
   /// Work may take any length of time. A loop that polls takes longer at each turn, so that it
   /// soon gets to the moment that it waits for.
   private var delayOfPolling: Nanoseconds {
-    strand.isPolling ? 1_000 << min(32, (strand.idleSteps - Strand.mostIdleSteps) / 2) : 0
+    running.activity.isPolling
+      ? 1_000 << min(32, (running.activity.idleSteps - VirtualThread.Activity.mostIdleSteps) / 2)
+      : 0
   }
 
   /// Returns the moment at which the wait runs out.
-  func limit(_ wait: inout Strand.Wait, to deadline: Nanoseconds) -> Nanoseconds {
-    wait.isLong = deadline - scheduler.now > 2_000_000_000
+  func limit(_ wait: inout Wait, to deadline: Nanoseconds) -> Nanoseconds {
+    wait.isLong = deadline - scheduler.clock.now > 2_000_000_000
     wait.patience = .until(deadline + delayOfPolling)
     return deadline + delayOfPolling
   }
 
-  /// Calls `fire` on a strand of its own when the deadline comes.
+  /// Calls `fire` on a thread of its own when the deadline comes.
   func startTimer(
-    _ name: String, at place: Place?, deadline: Nanoseconds, _ fire: @escaping () -> Void
+    _ name: String, at place: Caller?, deadline: Nanoseconds, _ fire: @escaping () -> Void
   ) {
     step("sets a timer", on: world.clock, at: place)
-    var wait = Strand.Wait(subject: "a timer", site: site(place), resource: world.clock) { false }
+    var wait = Wait(subject: "a timer", site: site(place), resource: world.clock) { false }
     let deadline = limit(&wait, to: deadline)
     scheduler.spawn(name, after: wait) { [self] in
       scheduler.use(world.clock, .change)
-      scheduler.pass(to: deadline)
+      scheduler.clock.pass(to: deadline)
       record("a timer fires", isNote: true)
       fire()
     }

@@ -1,6 +1,6 @@
 import Foundation
 
-/// What `Timer` and a timer source are made of: a strand that sleeps, fires, and sleeps again.
+/// What `Timer` and a timer source are made of: a thread that sleeps, fires, and sleeps again.
 private final class Ticker {
   let resource = Resource()
   var schedule: (next: Nanoseconds, interval: Nanoseconds?)? { didSet { version += 1 } }
@@ -13,8 +13,8 @@ private final class Ticker {
     let run = Run.current
     let site = run.site()
     var isFiring = false
-    let strand = run.scheduler.spawn(run.world.name("timer")) { [self] in
-      run.strand.origin = site
+    let thread = run.scheduler.spawn(run.world.name("timer")) { [self] in
+      run.running.trail.origin = site
       while let (next, interval) = schedule {
         let seen = version
         let hasChanged = run.quietly {
@@ -25,7 +25,7 @@ private final class Ticker {
         if hasChanged { continue }
         run.record("a timer fires", isNote: true)
         run.scheduler.use(resource, .change)
-        schedule = interval.map { (run.scheduler.now + $0, $0) }
+        schedule = interval.map { (run.scheduler.clock.now + $0, $0) }
         isFiring = true
         fire()
         isFiring = false
@@ -33,7 +33,7 @@ private final class Ticker {
       run.scheduler.use(resource, .change)
       isTicking = false
     }
-    strand.nextDeadline = { [weak self] in isFiring ? nil : self?.schedule?.next }
+    thread.nextDeadline = { [weak self] in isFiring ? nil : self?.schedule?.next }
   }
 }
 

@@ -133,11 +133,11 @@ func pauseAndCancel() {
   precondition(group.outcomes.allSatisfy { $0 != nil })
 }
 
-func exploreLibrary(_ name: String) {
-  if name == "shared" { Explorer.main(name, awaiting: shareARun) }
-  if name == "added" { Explorer.main(name, calling: addAStepThatItsChainMayRun) }
-  if name == "paused" { Explorer.main(name, calling: pauseAndCancel) }
+func scenario(named name: String) -> Scenario {
+  if name == "shared" { return Scenario(name, awaiting: shareARun) }
+  if name == "added" { return Scenario(name, calling: addAStepThatItsChainMayRun) }
+  if name == "paused" { return Scenario(name, calling: pauseAndCancel) }
   let words = name.split(separator: "+").map(String.init)
-  Explorer.main(
+  return Scenario(
     name, calling: { examine(subjects.first { $0.key == words[0] }!.value, meddling: words[1]) })
 }

@@ -1,0 +1,27 @@
+import Foundation
+
+/// Everything in this module that differs between macOS and Linux.
+enum Platform {
+  #if canImport(Darwin)
+    /// Links a program so that its uses of `symbol` go to `target`.
+    static func redirection(of symbol: String, to target: String) -> [String] {
+      ["-Xlinker", "-alias", "-Xlinker", "_\(target)", "-Xlinker", "_\(symbol)"]
+    }
+
+    /// A command that prints one line for each offset in a program: its function, and `file:line`.
+    static func lineLookup(of offsets: [UInt], in program: String) -> [String] {
+      let addresses = offsets.map { "0x" + String(0x1_0000_0000 + $0, radix: 16) }
+      return ["/usr/bin/atos", "-fullPath", "-o", program] + addresses
+    }
+  #else
+    /// Links a program so that its uses of `symbol` go to `target`.
+    static func redirection(of symbol: String, to target: String) -> [String] {
+      ["-Xlinker", "--wrap=\(symbol)", "-Xlinker", "--defsym=__wrap_\(symbol)=\(target)"]
+    }
+
+    /// A command that prints one line for each offset in a program: its function, and `file:line`.
+    static func lineLookup(of offsets: [UInt], in program: String) -> [String] {
+      ["addr2line", "-fipe", program] + offsets.map { String($0, radix: 16) }
+    }
+  #endif
+}

@@ -1,0 +1,82 @@
+import Basics
+import Schedules
+
+/// Lets somebody be the scheduler. Each move runs the program again from its beginning.
+package struct Stepper {
+  private let program: ExploredProgram
+  private let entry: String
+  private let schedule: Schedule
+  /// The recording of that schedule.
+  private let given: LocatedRecording
+  /// Every position so far: a recording, and the frame at which it stands.
+  private var history: [(run: LocatedRecording, frame: Int)]
+
+  /// - Parameter schedule: A finding's. Nil for the usual one.
+  package init(_ program: ExploredProgram, entry: String = "", schedule: Schedule?) throws {
+    self.program = program
+    self.entry = entry
+    self.schedule = schedule ?? Schedule()
+    given = try program.record(Request(.record(self.schedule, choices: nil), entry: entry))
+    history = [(given, given.firstChoice(from: 0))]
+  }
+
+  package var files: [SourceFile] { program.files }
+  package var hasFailingSchedule: Bool { given.finding != nil }
+  private var position: (run: LocatedRecording, frame: Int) { history[history.count - 1] }
+
+  package var moment: Moment {
+    Moment(position.frame, of: position.run, after: history.dropLast().last?.frame)
+  }
+
+  /// Returns false if no thread with that key can run.
+  package mutating func run(key: Int) throws -> Bool {
+    let (run, frame) = position
+    guard let thread = moment.threads.first(where: { $0.key == key }), thread.canRun
+    else { return false }
+    let choices = run.choices(before: frame) + [thread.id]
+    let next = try program.record(Request(.record(schedule, choices: choices), entry: entry))
+    guard frame < next.frames.count else { return false }
+    history.append((next, next.endOfMove(from: frame)))
+    return true
+  }
+
+  /// Makes the next move of the given schedule, from the start if the player has left it.
+  /// Returns false at its end.
+  package mutating func followSchedule() -> Bool {
+    let (run, frame) = position
+    if run.choices(before: frame) != given.choices(before: frame) { restart() }
+    guard position.frame < given.frames.count else { return false }
+    history.append((given, given.endOfMove(from: position.frame)))
+    return true
+  }
+
+  package mutating func undo() { if history.count > 1 { history.removeLast() } }
+  package mutating func restart() { history.removeLast(history.count - 1) }
+
+  /// Every moment of the given schedule.
+  package var wholeSchedule: [Moment] {
+    var copy = self
+    copy.restart()
+    var moments = [copy.moment]
+    while copy.followSchedule() { moments.append(copy.moment) }
+    return moments
+  }
+}
+
+extension ExploredProgram {
+  fileprivate func record(_ request: Request) throws -> LocatedRecording {
+    let report = try runFully(request)
+    guard let recording = report.recording else {
+      throw CourseError("That schedule doesn't fit this program.")
+    }
+    return LocatedRecording(recording, map: report.map)
+  }
+}
+
+extension SourceFile {
+  /// Without the empty lines at its end.
+  package var shownLines: [String] {
+    let lines = text.lines
+    return lines.dropLast(lines.reversed().prefix(while: \.isEmpty).count)
+  }
+}

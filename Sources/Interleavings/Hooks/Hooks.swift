@@ -1,0 +1,57 @@
+import Foundation
+
+/// The places at which Swift's runtime and the system call the explorer.
+///
+/// An explored program is linked so that some of its calls into the runtime arrive here.
+public enum Hooks {
+  public typealias Initialiser = @convention(c) (UnsafeRawPointer?) -> Void
+
+  nonisolated(unsafe) private(set) static var isInstalled: Bool = false
+  nonisolated(unsafe) private static var initialised: [UnsafeMutablePointer<Int>] = []
+
+  /// Takes over tasks and traps, for the whole process.
+  static func install() {
+    isInstalled = true
+    StandIn.Tasks.takeOver()
+    Traps.install()
+  }
+
+  /// Unoptimised Swift calls `swift_beginAccess` before it touches a variable that others can reach.
+  public static func beginAccess(_ address: UInt, flags: UInt) {
+    if let run = Run.ofThisThread { run.races.access(address, isWrite: flags & 1 == 1, in: run) }
+  }
+
+  /// Stands in for `swift_once`, which initialises a static, so that each run can do so afresh.
+  public static func once(
+    _ token: UnsafeMutablePointer<Int>, _ initialise: Initialiser, _ context: UnsafeRawPointer?
+  ) {
+    let run = Run.ofThisThread
+    if token.pointee == 1 { run?.wait(for: "a static", on: nil) { token.pointee != 1 } }
+    guard token.pointee == 0 else { return }
+    token.pointee = 1
+    initialised.append(token)
+    let thread = run?.running
+    thread?.context.initialisers += 1
+    initialise(context)
+    thread?.context.initialisers -= 1
+    token.pointee = -1
+  }
+
+  static func resetStatics() {
+    for token in initialised { token.pointee = 0 }
+    initialised = []
+    Traps.reset()
+  }
+
+  /// Where in the program the callers of this thread are.
+  static func callers() -> [UInt] {
+    guard isInstalled else { return [] }
+    // A return address lies just after its call, which may be on the next line.
+    let origin = Platform.programImage + 1
+    let offsets = Thread.callStackReturnAddresses.prefix(40).map { $0.uintValue &- origin }
+    var own = offsets.filter { $0 < 1 << 30 }
+    if Traps.isAtTrapInstruction, !own.isEmpty { own[0] += 1 }
+    return own
+  }
+
+}

@@ -1,0 +1,90 @@
+import Schedules
+
+/// A thread that could take the next step, as far as a strategy may know it.
+struct Candidate {
+  let index: Int
+  /// Names the same thread in every schedule.
+  let key: Int
+  /// How many steps it has taken since it last changed anything.
+  let idleSteps: Int
+  /// Whether it can go on only by letting its wait run out.
+  let isTimingOut: Bool
+  /// The identity of the resource that it is about to use.
+  let resource: Int?
+
+  var isPolling: Bool { idleSteps > VirtualThread.Activity.mostIdleSteps }
+  var isBusy: Bool { !isTimingOut && !isPolling }
+
+  init(_ thread: VirtualThread) {
+    index = thread.index
+    key = thread.key
+    idleSteps = thread.activity.idleSteps
+    isTimingOut = thread.activity.isTimingOut
+    resource = thread.wait?.resource?.identity
+  }
+}
+
+/// What one thread did between two moments at which another could have taken over.
+struct Transition {
+  let thread: Int
+  /// Which of the trace's `uses` it made, and which of its `offered` could have run instead.
+  var uses: Range<Int>
+  let options: Range<Int>
+  /// Whether the thread before it could have gone on.
+  let couldContinue: Bool
+  /// How many resources had been used before it.
+  let knownResources: Int
+  /// Whether it comes after everything that went before, as the end of a wait for all does.
+  var followsAll: Bool = false
+  /// Whether it read or wrote a variable of the code under examination.
+  var hasAccess: Bool = false
+}
+
+/// The choices of one run, and what came of each. Only the scheduler writes to it.
+final class Trace {
+  typealias Use = (resource: Int, use: Resource.Use)
+
+  /// How many transitions there have been. Only the first few thousand are recorded.
+  private(set) var steps: Int = 0
+  private(set) var transitions: [Transition] = []
+  private(set) var uses: [Use] = []
+  private(set) var offered: [Candidate] = []
+  /// The thread that took the latest step.
+  private(set) var lastThread: Int?
+  /// By thread.
+  var keys: [Int] = []
+  /// Where this run left the usual course, which is all that it takes to repeat it.
+  var turns: [Schedule.Turn] = []
+  /// Whether a choice was not the strategy's to make, or is missing from `transitions`.
+  var wasForced: Bool = false
+  /// How many resources have been used.
+  var resources: Int = 0
+
+  let capacity: Int = RunLimits().searchedSteps
+
+  func begin(_ thread: Int, among options: [Candidate], couldContinue: Bool) {
+    defer { steps += 1 }
+    lastThread = thread
+    guard steps < capacity else {
+      wasForced = true
+      return
+    }
+    let start = offered.count
+    offered += options
+    transitions.append(
+      Transition(
+        thread: thread, uses: uses.count..<uses.count, options: start..<offered.count,
+        couldContinue: couldContinue, knownResources: resources))
+  }
+
+  func add(_ use: Use) {
+    guard steps <= capacity else { return }
+    uses.append(use)
+    transitions[steps - 1].uses = transitions[steps - 1].uses.lowerBound..<uses.count
+  }
+
+  /// Sets a flag of the current transition.
+  func note(_ flag: WritableKeyPath<Transition, Bool>) {
+    if steps <= capacity { transitions[steps - 1][keyPath: flag] = true }
+  }
+}

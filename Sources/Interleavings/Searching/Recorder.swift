@@ -1,0 +1,84 @@
+import Schedules
+
+/// Makes the choices that it is given, and takes a picture before each.
+final class Recorder: Strategy {
+  private var recording = Recording()
+  private let choices: [Int]
+  /// How many choices lead to the first frame.
+  private let start: Int
+  /// The thread to stay with after those, for as long as it can run.
+  private var favourite: Int?
+
+  /// Records `schedule`. With `choices`, it keeps only the opening of that, and then follows them.
+  static func report(on scenario: Scenario, under schedule: Schedule, choices: [Int]?) -> Report {
+    // The search took fewer steps than a recording does. This run says which they come to.
+    let original = Run(
+      scenario, schedule: schedule, strategy: Replay(schedule.turns), detail: .steps(total: 0))
+    let all = original.log.smallSteps
+    // A script that fails just after a rest has nothing to show from there on.
+    let (latest, earlier) = original.log.openings
+    let start = max(0, (schedule.isUsual ? earlier : latest) - 1)
+    let recorder = Recorder(
+      choices: choices.map { all.prefix(start) + $0 } ?? all, start: start, then: choices?.last)
+    var unheld = schedule
+    unheld.heldAccess = nil
+    let run = Run(
+      scenario, schedule: unheld, strategy: recorder, detail: .recording,
+      onChoice: recorder.takePicture)
+
+    var recording = recorder.recording
+    let wanted = original.faults.seen.last?.fault
+    if let seen = run.faults.seen.first(where: { $0.fault == wanted }) ?? run.faults.seen.first {
+      recording.finding = seen.finding(in: run, replay: schedule)
+      recording.frames = Array(recording.frames.prefix(max(0, seen.transitions - start)))
+    }
+    recording.events = run.log.events
+    recording.notes = run.log.notes
+    recording.output = run.log.output
+    var report = Report()
+    report.recording = recording
+    report.obstacle = run.faults.obstacle
+    return report
+  }
+
+  private init(choices: [Int], start: Int, then favourite: Int?) {
+    self.choices = choices
+    self.start = min(start, choices.count)
+    self.favourite = favourite
+  }
+
+  func choose(among options: [Candidate], usual: Int, after trace: Trace) -> Choice {
+    let isGiven = trace.steps < choices.count
+    let wanted = isGiven ? choices[trace.steps] : favourite
+    let chosen = options.first { $0.index == wanted }?.index ?? usual
+    if !isGiven, chosen != favourite { favourite = nil }
+    return Choice(thread: chosen)
+  }
+
+  private func takePicture(chosen: Int, options: [Candidate], of run: Run) {
+    guard run.scheduler.trace.steps >= start else { return }
+    recording.isCut = recording.frames.count >= RunLimits().frames
+    guard !recording.isCut else { return }
+    let threads = run.scheduler.live.compactMap { thread in
+      Self.picture(of: thread, canRun: options.contains { $0.index == thread.index })
+    }
+    let log = run.log
+    let counts = Recording.Counts(
+      events: log.events.count, notes: log.notes.count, outputBytes: log.output.utf8.count)
+    recording.frames.append(Recording.Frame(threads: threads, chosen: chosen, counts: counts))
+  }
+
+  private static func picture(of thread: VirtualThread, canRun: Bool) -> Recording.Thread? {
+    let waitsForOthers = thread.wait?.isForOthers == true
+    guard canRun || !waitsForOthers else { return nil }
+    var picture = Recording.Thread(id: thread.index, name: thread.name, site: thread.trail.position)
+    picture.hasBegun = thread.activity.hasBegun
+    picture.canRun = canRun
+    if thread.activity.isTimingOut, !waitsForOthers { picture.waitsFor = thread.wait?.subject }
+    picture.locks = thread.trail.locks.map(\.site)
+    if let queue = thread.context.queues.last(where: { !$0.isGlobal }) {
+      picture.isolation = queue.isActor ? .actor : .queue(label: queue.label)
+    }
+    return picture
+  }
+}

@@ -1,0 +1,73 @@
+/// A run in which every read and write is a step of its own, with a picture of each moment at
+/// which a thread was chosen.
+package struct Recording: Codable, Equatable, Sendable {
+  /// What keeps other code out while a thread is inside it.
+  package enum Isolation: Codable, Equatable, Sendable {
+    case actor
+    case queue(label: String)
+  }
+
+  /// A thread or a task, as it stands at one moment.
+  package struct Thread: Codable, Equatable, Sendable {
+    package let id: Int
+    package let name: String
+    package let site: Site
+    package var hasBegun: Bool = false
+    package var canRun: Bool = false
+    /// If it can run all the same, that is because its wait runs out.
+    package var waitsFor: String?
+    /// Where it took the locks that it holds.
+    package var locks: [Site] = []
+    package var isolation: Isolation?
+
+    package init(id: Int, name: String, site: Site) {
+      self.id = id
+      self.name = name
+      self.site = site
+    }
+  }
+
+  /// How many of a recording's events and notes there had been, and how many bytes of output.
+  package struct Counts: Codable, Equatable, Sendable {
+    package let events: Int
+    package let notes: Int
+    package let outputBytes: Int
+
+    package init(events: Int, notes: Int, outputBytes: Int) {
+      self.events = events
+      self.notes = notes
+      self.outputBytes = outputBytes
+    }
+  }
+
+  package struct Frame: Codable, Equatable, Sendable {
+    package let threads: [Thread]
+    /// The id of the thread that went on from here.
+    package let chosen: Int
+    package let counts: Counts
+
+    package init(threads: [Thread], chosen: Int, counts: Counts) {
+      self.threads = threads
+      self.chosen = chosen
+      self.counts = counts
+    }
+
+    package subscript(id: Int) -> Thread? { threads.first { $0.id == id } }
+  }
+
+  package var frames: [Frame] = []
+  package var events: [Event] = []
+  package var notes: [String] = []
+  package var output: String = ""
+  /// What went wrong after the last frame.
+  package var finding: Finding?
+  /// Whether the run had more frames than are kept.
+  package var isCut: Bool = false
+
+  package init() {}
+
+  /// The counts at its end.
+  package var counts: Counts {
+    Counts(events: events.count, notes: notes.count, outputBytes: output.utf8.count)
+  }
+}

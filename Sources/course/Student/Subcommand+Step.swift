@@ -1,0 +1,96 @@
+import Basics
+import CourseEngine
+import Exploring
+import Foundation
+
+extension Subcommand {
+  static let step = Subcommand(
+    name: "step", usage: "[NN]", count: 0...1,
+    summary: "Be the scheduler of the check that your answer fails."
+  ) { arguments in
+    let workspace = try Workspace()
+    guard let exercise = try workspace.exercise(named: arguments.plain.first) else {
+      Console.say(allDone)
+      return true
+    }
+    try workspace.step(through: exercise, keyboard: Keyboard(quitsAtOnce: false))
+    return true
+  }
+
+  static let play = Subcommand(
+    name: "play", usage: "[LEVEL]", count: 0...1,
+    summary: "Be the scheduler, and make a short program fail. Without a name, list the levels."
+  ) { arguments in
+    let workspace = try Workspace()
+    if let name = arguments.plain.first {
+      try workspace.play(workspace.course.level(named: name))
+    } else {
+      try workspace.showLevels()
+    }
+    return true
+  }
+}
+
+extension Workspace {
+  /// Opens the first check that fails.
+  func step(through exercise: Exercise, keyboard: Keyboard) throws {
+    let answer = try exercise.currentAnswer()
+    let verdict = try check(exercise, answer: answer)
+    guard verdict.status == .failed else {
+      Console.show(verdict, of: exercise)
+      return Console.say("No check has run and failed, so there is nothing to step through.")
+    }
+    try judge.withFailingRuns(of: verdict, on: answer, for: exercise) { failing in
+      guard let (check, open) = failing.first else {
+        try judge.compiler.requireExplorer()
+        return Console.say("Your answer fails only on real threads, which can't be stepped.")
+      }
+      var game = Game(try open())
+      let screen = StepScreen(
+        heading: "Exercise \(exercise.id): \(check.title)",
+        goal: "Choose who runs next, and find the order that fails.", keyboard: keyboard)
+      try screen.play(&game)
+    }
+  }
+
+  func writePage(of exercises: [Exercise], to file: URL) throws {
+    let runs = try exercises.flatMap { exercise in
+      let answer = try exercise.currentAnswer()
+      let verdict = try judge.verdict(on: answer, for: exercise)
+      return try judge.withFailingRuns(of: verdict, on: answer, for: exercise) { failing in
+        try failing.map { ("\(exercise.id): \($0.check.title)", try $0.open()) }
+      }
+    }
+    try file.write(RunPage(title: "Failing checks", runs: runs, courseAt: course.root).html)
+  }
+
+  func showLevels() throws {
+    let won = try levelsWon()
+    let levels = try course.levels()
+    for (number, level) in zip(1..., levels) {
+      let isWon = won.contains(level.name)
+      let line = "\(number < 10 ? " " : "")\(number)  \(level.name) (Lesson \(level.lesson))"
+      Console.say("\(isWon ? "✓" : "·") \(line)", isWon ? .green : nil)
+    }
+    guard let next = levels.first(where: { !won.contains($0.name) }) else { return }
+    Console.say("\nNext: swift run course play \(next.name)")
+  }
+
+  func play(_ level: Level) throws {
+    let screen = StepScreen(
+      heading: "\(level.name), from Lesson \(level.lesson)", goal: level.goal,
+      keyboard: Keyboard(quitsAtOnce: false))
+    Console.progress("Preparing the level…")
+    guard try play(level, by: { try screen.play(&$0, endsAtWin: true) }) else { return }
+    Console.say("\nYou win! \(level.moral)\n", .green)
+
+    Console.say("The fixed program, with + before each new line:", .bold)
+    let before = level.faulty.text.lines
+    for line in level.fixed.text.lines {
+      Console.verbatim("\(before.contains(line) ? " " : "+") \(line)")
+    }
+    let schedules = try proveFix(of: level)
+    Console.say("\nNo order breaks it. The explorer tried all that can differ: \(schedules).")
+    Console.say("For the other levels: swift run course play")
+  }
+}

@@ -1,0 +1,49 @@
+import CourseEngine
+
+extension Workspace {
+  init() throws {
+    try self.init(course: Course.find(), tell: Console.progress)
+  }
+
+  func showList() throws {
+    for exercise in try course.exercises() {
+      let (status, points, gap) = try standing(in: exercise)
+      let line = "\(exercise.id)  \(exercise.title)"
+      switch status {
+      case .passed where gap != nil:
+        Console.say("✓ \(line): \(points)/\(exercise.maxPoints)", .yellow)
+        Console.say("Passed, races not checked, because \(gap ?? "").", indent: 6)
+      case .passed: Console.say("✓ \(line): \(points)/\(exercise.maxPoints)", .green)
+      case .failed: Console.say("✗ \(line): \(points)/\(exercise.maxPoints)", .red)
+      case .compileError: Console.say("✗ \(line): doesn't compile", .red)
+      case .notStarted: Console.say("· \(line): not started")
+      }
+    }
+    let names = try course.levels().map(\.name)
+    let won = try names.filter(levelsWon().contains)
+    guard !won.isEmpty else { return }
+    Console.say("\nLevels won, \(won.count) of \(names.count): \(won.joined(separator: ", "))")
+  }
+
+  /// The next hint for the first check that is failing.
+  func showHint(for exercise: Exercise) throws {
+    let verdict = try check(exercise)
+    guard let failing = verdict.checks.firstIndex(where: { $0.status != .passed }) else {
+      return Console.say("Exercise \(exercise.id) passes, so you need no hint.")
+    }
+    if verdict.status == .compileError {
+      Console.show(verdict, of: exercise)
+      return Console.say("Fix the first error first. It often causes the later ones.")
+    }
+    let check = exercise.checks[failing]
+    let hints = exercise.hints(for: check)
+    let shown = try takeHint(for: check, of: exercise)
+    Console.say("Exercise \(exercise.id): \(check.title)", .bold)
+    for (number, hint) in zip(1..., hints.prefix(shown)) {
+      Console.say(
+        "Hint \(number) of \(hints.count): \(hint)", number < shown ? .faint : nil, indent: 2)
+    }
+    let last = "That was the last hint. Read \(exercise.lessonPage), \"\(check.section)\"."
+    Console.say(shown < hints.count ? "Ask again for the next one." : last)
+  }
+}
