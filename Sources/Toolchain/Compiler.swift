@@ -35,6 +35,7 @@ package final class Compiler: Sendable {
     // swiftc traps on an accent in TMPDIR.
     if folder.path.allSatisfy(\.isASCII) { command.environment["TMPDIR"] = folder.path }
     command.reads = [moduleCache]
+    command.moduleCache = moduleCache
     return command
   }
 

@@ -31,7 +31,9 @@ class AuditCase: LongTestCase {
     saying words: String, file: StaticString = #filePath, line: UInt = #line
   ) {
     XCTAssertThrowsError(try report(files, options), file: file, line: line) {
-      XCTAssertTrue($0 is CourseError && "\($0)".contains(words), "\($0)", file: file, line: line)
+      XCTAssertTrue(
+        ($0 is CourseError || $0 is TextFile.NotUnicode) && $0.reason.contains(words), "\($0)",
+        file: file, line: line)
     }
   }
 }

@@ -153,7 +153,7 @@ final class FilesTests: AuditCase {
     assertRefused(["A.swift": tutorial], AuditOptions(className: "X"), saying: "no class X")
     assertRefused(["A.swift": ""], saying: "no subclass of Operation")
     assertRefused(["A.swift": "class A: Operation {}"], saying: "finishes when main() returns")
-    assertRefused(["A.swift": "\0\0"], saying: "not Swift source")
+    assertRefused(["A.swift": "\0\0"], saying: "not Unicode text")
   }
 
   /// Cuts the file off, or drops, repeats or swaps some of its words.

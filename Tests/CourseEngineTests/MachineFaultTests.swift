@@ -102,6 +102,17 @@ final class MachineFaultTests: LongTestCase {
     }
   }
 
+  func testTooFewThreadsAreAnErrorAndLeaveNoVerdict() throws {
+    let exercise = try course.get().exercise(named: "04")
+    let answer = try newAnswer(exercise)
+    let script = #"echo '{"outOfThreads":{}}' >&3; exit 1"#
+    let judge = try judge(running: script, times: 1, when: accidents[5].isHit)
+    XCTAssertThrowsError(try judge.verdict(on: answer, for: exercise)) {
+      assert($0.reason, has: "too few threads")
+    }
+    XCTAssertEqual(try judge.verdict(on: answer, for: exercise).status, .passed)
+  }
+
   func testResetsAtTheSameTimeLoseNoAnswer() throws {
     try withCourseCopy { course in
       let exercise = try course.exercise(named: "04")

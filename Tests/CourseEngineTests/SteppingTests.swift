@@ -1,5 +1,6 @@
 import Basics
 import CourseEngine
+import Exploring
 import Schedules
 import TestSupport
 import Toolchain
@@ -63,6 +64,36 @@ final class SteppingTests: LongTestCase {
         try course.run("step 4", input: "p"), has: "The result is stored before it finishes",
         "self.stored = sum", "▶", "it was still nil")
     }
+  }
+
+  func testSteppingNeitherCompilesNorExploresAgain() throws {
+    let course = try Course(root: checkout)
+    let exercise = try course.exercise(named: "04")
+    var answer = try exercise.reference()
+    answer[0].text = answer[0].text.replacing(
+      pattern: "stored = sum", with: "stored = 5 /* \(UUID()) */")
+    let judge = try Judge(course: course)
+    let verdict = try judge.verdict(on: answer, for: exercise)
+    let compiled = Locked<[[String]]>([])
+    let watched = try Judge(course: course, method: .direct) { command in
+      compiled.update { $0.append(command.arguments) }
+      return try command.run()
+    }
+    func firstEnding() throws -> String? {
+      try watched.withFailingRuns(of: verdict, on: answer, for: exercise) { runs in
+        guard case .failed(let finding) = try runs.first?.open().wholeSchedule.last?.ending
+        else { return nil }
+        return finding.message
+      }
+    }
+    assert(try firstEnding() ?? "", has: "should be -41, but was 5")
+    XCTAssertEqual(compiled.value, [])
+
+    // Without the kept program it compiles, but still has the schedule.
+    (judge.compiler.cache.root / "programs/04").remove()
+    assert(try firstEnding() ?? "", has: "should be -41, but was 5")
+    XCTAssertTrue(compiled.value.contains { $0.contains("examined.o") })
+    XCTAssertFalse(compiled.value.contains { $0[0].hasSuffix("/program") })
   }
 
   func testEndlessOutputIsCut() throws {

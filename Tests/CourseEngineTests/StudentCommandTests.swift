@@ -187,4 +187,23 @@ final class StudentCommandTests: LongTestCase {
       assert(completion.output, has: "Passed!", "swift run Lesson04")
     }
   }
+
+  func testWatchJudgesByTheChecksAsTheyAreNow() throws {
+    try withCourseCopy(["04"]) { course in
+      let script = """
+        await() { until grep -q "$1" out; do sleep 0.05; done; }
+        checks=Tests/Exercise04Checks/Exercise04Checks.swift
+        : > out
+        { await 'Not started'
+          sed 's/equals: reply/equals: reply + 1/' $checks > new; mv new $checks
+          cp Solutions/Exercise04/*.swift Exercises/Exercise04
+          await 'of 10 points'; printf q
+        } | "$0" watch > out && cat out
+        """
+      let command = Command(
+        ["sh", "-c", script, Course.program], in: course.root, limits: .compiler)
+      let output = try command.run().output
+      assert(output, has: "should be -40, but was -41")
+    }
+  }
 }

@@ -89,6 +89,22 @@ final class PackageTests: GradingCase {
     }
   }
 
+  func testAnUpdateRefusesAHandoutThatIsNotWhole() throws {
+    try Handout(of: Self.course.get(), exercises: "01").write(to: out)
+    let newer = folder / "newer"
+    try Handout(of: Self.course.get(), exercises: "01,04").write(to: newer)
+    let before = try results(in: out)
+    for path in ["Sources/Basics/Arguments.swift", "Exercises/.stubs/Exercise04/\(sum)"] {
+      let whole = try TextFile(newer / path).text
+      try (newer / path).write("")
+      expectError(saying: path) { try HandoutUpdate.apply(from: newer, to: Course(root: out)) }
+      try (newer / path).write(whole.replacingOccurrences(of: "\n", with: "\r\n"))
+    }
+    XCTAssertEqual(try results(in: out), before)
+    expectText(
+      try HandoutUpdate.apply(from: newer, to: Course(root: out)).joined(), has: "up to date")
+  }
+
   func testADraftStopsNoGrading() throws {
     try Handout(of: Self.course.get(), exercises: "04").write(to: folder / "course")
     for id in ["20", "21"] {

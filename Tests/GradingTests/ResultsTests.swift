@@ -150,9 +150,14 @@ final class ResultsTests: GradingCase {
     try (folder / "windows.csv").write(
       Data("exercise,check,points\r\n1,One forecast".utf8) + [0x92]
         + Data("s reply doesn't free another,5".utf8))
-    XCTAssertEqual(
+    func weigh() throws -> Double {
       try Assignment(course: Self.course.get(), exercises: "1", weights: folder / "windows.csv")
-        .maxPoints, 14)
+        .maxPoints
+    }
+    expectError(saying: "CSV UTF-8", weigh)
+    try (folder / "windows.csv").write(
+      "exercise,check,points\r\n1,One forecast’s reply doesn't free another,5")
+    XCTAssertEqual(try weigh(), 14)
   }
 
   func testHiddenChecksCountAndAreNamedButNotShown() throws {
@@ -218,7 +223,8 @@ final class ResultsTests: GradingCase {
     try (folder / "sheet.csv").write(
       XCTUnwrap(NSString(string: sheet).data(using: String.Encoding.isoLatin1.rawValue)))
     expectError(saying: "Save it again as UTF-8") { try grade() }
-    try (folder / "sheet.csv").write("Identifier,Name,Grade,Scale\nParticipant 11,Zoë,,Good")
+    try (folder / "sheet.csv").write(
+      "Identifier,Name,Status,Grade,Scale\nParticipant 11,Zoë,Submitted,,Good")
     expectError(saying: "graded in points") {
       try grade { $0.options.roster = (folder / "sheet.csv").path }
     }

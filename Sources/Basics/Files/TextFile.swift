@@ -3,10 +3,12 @@ import Foundation
 /// A file of text: UTF-8, or UTF-16 with a byte order mark. Other encodings could only be guessed.
 package struct TextFile: Sendable {
   /// The file is there, but is not Unicode text.
-  package struct NotUnicode: LocalizedError {
+  package struct NotUnicode: LocalizedError, CustomStringConvertible {
     let file: URL
 
-    package var errorDescription: String? {
+    package var errorDescription: String? { description }
+
+    package var description: String {
       let isTable = file.pathExtension.lowercased() != "swift"
       let inExcel = isTable ? " In a spreadsheet, that is the file type \"CSV UTF-8\"." : ""
       return "\(file.path) is not Unicode text. Save it again as UTF-8.\(inExcel)"
@@ -20,9 +22,9 @@ package struct TextFile: Sendable {
 
   package init(_ file: URL) throws {
     original = try file.read()
-    // UTF-16 without its mark, and most binary files, pass for UTF-8 with zeros in it.
+    // UTF-16 without its mark would pass for UTF-8, with a zero beside its first letter.
     guard let decoded = try? String(contentsOf: file, usedEncoding: &encoding),
-      memchr(decoded, 0, decoded.utf8.count) == nil
+      !decoded.utf8.prefix(2).contains(0)
     else { throw NotUnicode(file: file) }
     text = String(decoded.unicodeScalars.drop { $0 == "\u{FEFF}" })
   }

@@ -6,7 +6,8 @@ extension Course {
   /// - Returns: That folder, or nil if there was nothing but the stubs.
   package func reset(_ exercise: Exercise) throws -> URL? {
     try studentFolder.withLock {
-      guard try exercise.currentAnswer() != exercise.stubs else { return nil }
+      // A file that can't be read as text is backed up too.
+      guard (try? exercise.currentAnswer()) != exercise.stubs else { return nil }
       let backups = studentFolder.backups
       var number = 1
       while (backups / "\(exercise.paths.module)-\(number)").exists { number += 1 }

@@ -30,7 +30,7 @@ struct StudentRecord: Codable, Sendable {
     private var file: VersionedFile<StudentRecord> { VersionedFile(folder.progress, version: 1) }
 
     func read() throws -> StudentRecord {
-      let record = try file.read(if: { $0.isValid }) { copy in
+      let record = try file.read(if: \.isValid) { copy in
         warn(
           "Your saved progress was damaged, so it is rebuilt from your files. The old one is \(copy.path)."
         )

@@ -66,7 +66,7 @@ extension Compiler {
     let explorer = try folders(of: shadows.dependencies)
     let shadowsFolder = try cache.folder("shadows", for: [shadows.fingerprint]) { folder in
       try compileObject(
-        shadows.name, shadows.sources, flags: ["-swift-version", "5"], importing: explorer,
+        shadows.name, shadows.sources, flags: Self.shadowsFlags, importing: explorer,
         in: folder)
     }
     let others = modules.filter { module in
@@ -104,6 +104,8 @@ extension Compiler {
     arguments += imports.flatMap { ["-I", $0.path] }
     try command(arguments + files.write(to: "Sources/\(module)", in: folder), in: folder).output()
   }
+
+  static let shadowsFlags: [String] = ["-swift-version", "5"]
 
   static var exploredFlags: [String] {
     // One pass would leave a static with a known value as the last run left it. The other would

@@ -42,7 +42,9 @@ extension Examiner {
     if !unproven.isEmpty { progress("Preparing the checks. This takes a while the first time.") }
     // The stubs are the course's own. Building them outside fills the caches, which answers share.
     let method = try trusting.method()
-    try unproven.parallelMap(width: capacity.compilers) { exercise in
+    // One is always built, since only out here can the compiler replace a damaged file of its own.
+    let building = unproven.isEmpty ? Array(assignment.exercises.prefix(1)) : unproven
+    try building.parallelMap(width: capacity.compilers) { exercise in
       try trusting.freshVerdict(on: exercise.stubs, for: exercise, only: [])
     }
     var remarks = method == .direct ? [] : ["The answers were built with SwiftPM, which is slower."]

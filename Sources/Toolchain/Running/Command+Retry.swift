@@ -9,6 +9,11 @@ extension Command {
   /// - Throws: If the machine is plainly at fault, which must never become a verdict.
   package func runWithRetry(by run: Runner = { try $0.run() }) throws -> Completion {
     var completion = try run(self)
+    var removed: Set<String> = []
+    while let file = damagedModule(in: completion), removed.insert(file).inserted {
+      URL(fileURLWithPath: file).remove()
+      completion = try run(self)
+    }
     if isDoubtful(completion) {
       try folder.requireFreeSpace()
       completion = try run(self)
@@ -31,6 +36,13 @@ extension Command {
     throw CourseError(
       "\(arguments[0]) failed (\(completion.ending)):\n\(complaint)",
       isTemporary: completion.ending == .outOfTime)
+  }
+
+  /// In a sandbox the cache can't be written, and a failure may be staged.
+  private func damagedModule(in completion: Completion) -> String? {
+    guard let moduleCache, !completion.wasConfined, isDoubtful(completion) else { return nil }
+    let folder = NSRegularExpression.escapedPattern(for: moduleCache.path)
+    return completion.log.capture("(\(folder)(?:/\\w+)?/[\\w-]+\\.(?:pcm|swiftmodule))")
   }
 
   private func isDoubtful(_ completion: Completion) -> Bool {

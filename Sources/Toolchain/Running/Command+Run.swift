@@ -35,7 +35,9 @@ extension Command {
       ending = .outOfSpace
     }
     while hasRoom, Channel.drain([output, report], waiting: 0) {}
-    return Completion(ending: ending ?? .outOfTime, output: output.text, report: report.text)
+    return Completion(
+      ending: ending ?? .outOfTime, output: output.text, report: report.text,
+      wasConfined: isConfined)
   }
 
   private func brokenLimit(of family: ProcessFamily, after ticks: Int) -> Completion.Ending? {

@@ -40,6 +40,9 @@ package struct Command: Sendable {
   /// Whether standard error goes to the completion's `report`, so that a warning spoils no output.
   package var reportsErrors: Bool = false
 
+  /// A compiler's own cache. If it fails on a file in there, the file is removed for it to make again.
+  var moduleCache: URL?
+
   package init(_ arguments: [String], in folder: URL, limits: Limits = .trusted) {
     self.arguments = arguments
     self.folder = folder
@@ -70,6 +73,8 @@ package struct Completion: Sendable {
   package let output: String
   /// What it wrote to descriptor 3.
   package var report: String
+  /// Whether it ran in a sandbox.
+  var wasConfined: Bool = false
 
   package var succeeded: Bool { ending == .exited(0) }
 

@@ -25,6 +25,7 @@ private struct Watch {
   let keyboard = Keyboard(quitsAtOnce: true)
   /// The answer whose verdict is on the screen.
   var judged: [SourceFile]?
+  var isText: Bool = true
   /// What to say above the next verdict.
   var news: String?
 
@@ -38,7 +39,7 @@ private struct Watch {
     while true {
       let key = keyboard.next(waiting: .milliseconds(20))
       // An editor may take a moment over a save, so a change must be seen twice.
-      let answer = try? exercise.currentAnswer()
+      let answer = currentAnswer()
       defer { previous = answer }
       if let answer, key == "r" || (answer != judged && answer == previous) {
         guard try check(answer, afresh: key == "r") else { return }
@@ -54,6 +55,20 @@ private struct Watch {
       try key == "h" ? workspace.showHint(for: exercise) : workspace.showList()
       showKeys()
     }
+  }
+
+  /// Nil in the middle of a save, or if a file is no text. That is said once.
+  private mutating func currentAnswer() -> [SourceFile]? {
+    let wasText = isText
+    isText = true
+    do {
+      return try exercise.currentAnswer()
+    } catch let error as TextFile.NotUnicode {
+      isText = false
+      judged = nil
+      if wasText { Console.say(error.reason, .red) }
+    } catch {}
+    return nil
   }
 
   /// Returns whether any exercise is left.

@@ -35,7 +35,9 @@ extension Task {
 
 extension Task where Success == Never, Failure == Never {
   public static var isCancelled: Bool { StandIn.Tasks.isCancelled }
-  public static func checkCancellation() throws { if isCancelled { throw CancellationError() } }
+  public static func checkCancellation() throws {
+    if isCancelled { throw _Concurrency.CancellationError() }
+  }
   public static func yield() async { await StandIn.Tasks.yield() }
 
   public static func sleep(nanoseconds duration: UInt64) async throws {
