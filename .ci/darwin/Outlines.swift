@@ -42,6 +42,7 @@ enum StandIn {
     }
     static func wake(_ condition: Address, all: Bool) -> Int32 { 0 }
     static func startThread(_ body: @escaping () -> UnsafeMutableRawPointer?) -> UInt { 0 }
+    static var currentThread: UInt { 0 }
     static func join(_ thread: UInt) -> UnsafeMutableRawPointer? { nil }
   }
 }

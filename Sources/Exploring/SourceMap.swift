@@ -24,7 +24,9 @@ struct SourceMap: Sendable {
     lines = files.map(\.text.lines)
     let findings = report.findings + [report.recording?.finding].compactMap { $0 }
     let threads = report.recording?.frames.flatMap(\.threads) ?? []
-    let sites = findings.flatMap(\.steps).map(\.site) + threads.flatMap { [$0.site] + $0.locks }
+    let sites =
+      findings.flatMap(\.steps).map(\.site) + threads.flatMap { [$0.site] + $0.locks }
+      + report.unchecked.map(\.site)
     let addresses = Set(sites.flatMap(\.callers) + (report.obstacle?.callers ?? []))
     if !addresses.isEmpty { lookUp(Array(addresses), in: program, by: run) }
   }

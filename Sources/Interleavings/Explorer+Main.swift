@@ -24,7 +24,8 @@ extension Explorer {
         return refusal(of: request.entry)
       }
       let first = entries[..<index].flatMap(\.scenarios).count
-      return Explorer(budget).explore(entries[index].scenarios, numberedFrom: first)
+      return Explorer(budget, allowing: request.allowed).explore(
+        entries[index].scenarios, numberedFrom: first)
     }
   }
 
@@ -51,7 +52,9 @@ extension Explorer {
       case .replay(let schedule):
         answer(about: schedule) { scenario in
           let once = Budget(preemptions: nil, inOrder: 1)
-          return Search(of: scenario, number: schedule.scenario, budget: once).replay(schedule)
+          return Search(
+            of: scenario, number: schedule.scenario, budget: once, allowing: request.allowed
+          ).replay(schedule)
         }
       case .record(let schedule, let choices):
         answer(about: schedule) { Recorder.report(on: $0, under: schedule, choices: choices) }

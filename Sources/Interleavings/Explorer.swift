@@ -9,6 +9,7 @@ import Schedules
 /// Runs scenarios under many schedules: first in order, and then at random if some are left.
 public struct Explorer: Sendable {
   private let budget: Budget
+  private let allowed: Set<Fault>
 
   /// One exploration at a time, because the stand-ins find their run through a global.
   private static let turn = NSLock()
@@ -21,8 +22,9 @@ public struct Explorer: Sendable {
     self.init(Budget(preemptions: preemptions, inOrder: limit))
   }
 
-  package init(_ budget: Budget) {
+  package init(_ budget: Budget, allowing allowed: Set<Fault> = []) {
     self.budget = budget
+    self.allowed = allowed
   }
 
   /// Reports each fault once, with the shortest schedule of the first scenario that shows it.
@@ -37,7 +39,8 @@ public struct Explorer: Sendable {
     var report = Report(preemptions: budget.preemptions)
     for (index, scenario) in scenarios.enumerated() where report.obstacle == nil {
       Self.send(.began(scenario: scenario.title))
-      let found = Search(of: scenario, number: first + index, budget: budget).perform()
+      let found = Search(of: scenario, number: first + index, budget: budget, allowing: allowed)
+        .perform()
       report.count(found)
       if index == 0 { report.output = found.output }
       report.findings += found.findings.filter { new in

@@ -82,13 +82,13 @@ enum Platform {
 }
 
 #if canImport(Darwin)
-  /// Not `NSObject`, whose `willChangeValue` would be preferred to the one that takes a line.
-  open class OperationRoot: Hashable, CustomStringConvertible {
+  /// The superclass of the stand-ins for Foundation's classes. Not `NSObject`, whose `willChangeValue` would be preferred to the one that takes a line.
+  open class StandInObject: Hashable, CustomStringConvertible {
     public init() {}
     open var description: String { "\(type(of: self))" }
-    public static func == (one: OperationRoot, other: OperationRoot) -> Bool { one === other }
+    public static func == (one: StandInObject, other: StandInObject) -> Bool { one === other }
     public func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
   }
 #else
-  public typealias OperationRoot = NSObject
+  public typealias StandInObject = NSObject
 #endif

@@ -77,17 +77,19 @@ extension Scenario {
   public init(_ name: String, calling entry: @escaping () throws -> Void) {
     self.init(function: name) { run in
       do { try entry() } catch { run.threw(error, from: name) }
+      run.programHasReturned()
     }
   }
 
   /// The function runs in a task.
   public init(_ name: String, awaiting entry: @escaping @Sendable () async throws -> Void) {
     self.init(function: name) { run in
-      let hasReturned = Unchecked(false)
-      run.expectToEnd(.neverEnds) { hasReturned.value ? nil : "\(name)() never returns." }
+      run.expectToEnd(.neverEnds) { [world = run.world] in
+        world.hasProgramReturned ? nil : "\(name)() never returns."
+      }
       Task.detached {
         do { try await entry() } catch { Run.current.threw(error, from: name) }
-        hasReturned.value = true
+        Run.current.programHasReturned()
       }
     }
   }

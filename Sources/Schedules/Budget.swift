@@ -16,6 +16,10 @@ package struct Budget: Codable, Equatable, Sendable {
   /// Further effort, for schedules that stop one thread at its use of a variable for as long as
   /// any other can run.
   package var effortForSlowThreads: Int = 0
+  /// Further effort, if there are many threads, for schedules that run a few of them alone.
+  package var effortForFewThreads: Int = 0
+  /// Another seed gives other random schedules.
+  package var seed: Int = 0
 
   package init(preemptions: Int?, inOrder: Int, atRandom: Int = 0) {
     self.preemptions = preemptions
@@ -30,7 +34,21 @@ package struct Budget: Codable, Equatable, Sendable {
   }
 
   /// For a whole program, about which nothing is known.
-  package static let program = Budget(preemptions: nil, inOrder: 4_000, atRandom: 8_000)
+  package static var program: Budget {
+    var budget = Budget(preemptions: nil, inOrder: 4_000, atRandom: 8_000)
+    budget.effortForFewThreads = 3_000_000
+    return budget
+  }
+
+  /// The same, but with so many schedules, however long they take.
+  package static func program(schedules: Int) -> Budget {
+    let inOrder = (schedules + 2) / 3
+    var budget = Budget(preemptions: nil, inOrder: inOrder, atRandom: schedules - inOrder)
+    budget.effort = .max / 2
+    budget.effortForFewThreads = .max / 4
+    return budget
+  }
+
   /// For a scenario that orders most events itself, so that its few choices soon repeat themselves.
   package static let scripted = Budget(effort: 100_000)
   /// For a short scenario in which a few threads race.
@@ -52,8 +70,16 @@ package struct RunLimits: Sendable {
   /// Beyond these, it is taken to be endless: steps that change nothing, and waits that run out.
   package let idleSteps: Int = 100_000
   package let timeOuts: Int = 20_000
-  /// The search in order varies only so many of the first steps.
+  /// The search in order varies only so many of the first steps, and of the choices at them.
   package let searchedSteps: Int = 5_000
+  package let searchedChoices: Int = 100_000
+  /// How often time passes for background work, such as a repeating timer, once a program's own
+  /// function has returned.
+  package let lateTimeOuts: Int = 20
+  /// Dispatch's pool is taken to have a thread for each of so many blocks that wait at once.
+  package let poolThreads: Int = 64
+  /// The iterations of `concurrentPerform` that each get a thread.
+  package let iterations: Int = 100
   /// The moments of a recording.
   package let frames: Int = 1_500
 

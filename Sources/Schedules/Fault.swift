@@ -34,11 +34,15 @@ public enum Fault: String, CaseIterable, Codable, Sendable {
   case neverResumed = "never-resumed"
   case blockedThread = "blocked-thread"
   case thrownError = "thrown-error"
+  case failedAssertion = "failed-assertion"
 
   /// Whether it ends a run, so that a scenario can't say that the other faults are absent.
   package var isSymptom: Bool {
-    [.deadlock, .trap, .wrongState, .wrongResult, .notifiesUnderLock, .neverEnds, .resumedTwice]
-      .contains(self)
+    [
+      .deadlock, .trap, .wrongState, .wrongResult, .notifiesUnderLock, .neverEnds, .resumedTwice,
+      .failedAssertion,
+    ]
+    .contains(self)
   }
 
   package var isRace: Bool { self == .dataRace || self == .unguardedState }
@@ -79,7 +83,7 @@ public enum Fault: String, CaseIterable, Codable, Sendable {
     case .neverEnds, .neverResumed: "Whatever waits for that work waits for ever."
     case .blockedThread:
       "With few cores, no thread is left to run the task that would end the wait."
-    case .thrownError: "The program fails."
+    case .thrownError, .failedAssertion: "The program fails."
     case .wrongState: "The queue acts on a false state: it stalls, or goes on too soon."
     case .wrongResult: "The result depends on how the threads happen to be scheduled."
     }

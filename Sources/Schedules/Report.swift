@@ -13,6 +13,10 @@ public struct Report: Codable, Equatable, Sendable {
   /// The bound on the schedules in order, if there was one.
   package let preemptions: Int?
   package var obstacle: Obstacle?
+  /// What the code did that the explorer doesn't model.
+  package var unchecked: [UncheckedUse] = []
+  /// The faults that showed, and that the request has allowed.
+  package var allowed: Set<Fault> = []
   /// What the code printed in the first schedule.
   package var output: String = ""
   /// If the request was for one.
@@ -29,6 +33,8 @@ public struct Report: Codable, Equatable, Sendable {
     isComplete = isComplete && other.isComplete
     isExhaustive = isExhaustive && other.isExhaustive
     obstacle = obstacle ?? other.obstacle
+    unchecked += other.unchecked
+    allowed.formUnion(other.allowed)
   }
 
   /// How much was tried, as in "84 schedules, with up to 2 pre-emptions".

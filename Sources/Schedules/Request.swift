@@ -15,6 +15,8 @@ package struct Request: Codable, Equatable, Sendable {
   /// Which of the program's parts is meant, if it has several.
   package let entry: String
   package let action: Action
+  /// Faults that the search passes over.
+  package var allowed: Set<Fault> = []
 
   package init(_ action: Action, entry: String = "") {
     self.entry = entry

@@ -27,6 +27,11 @@ package struct Schedule: Equatable, Sendable {
   /// The read or write at which to hold its thread, to see whether another one collides with it.
   package var heldAccess: Int?
 
+  /// Whether every other wait for a condition ends without a signal.
+  package var wakesWithoutCause: Bool = false
+  /// Decides the random numbers that the code draws.
+  package var seed: Int = 0
+
   /// The usual schedule of the first scenario.
   package init() {}
 
@@ -37,6 +42,8 @@ package struct Schedule: Equatable, Sendable {
   package var token: String {
     var text = "s\(scenario)" + (savesSteps ? "q1" : "") + (stopsAtAccesses ? "m1" : "")
     if stopsAtUnlocks { text += "u1" }
+    if wakesWithoutCause { text += "w1" }
+    if seed != 0 { text += "r\(seed)" }
     var step = 0
     for turn in turns {
       text += "d\(turn.step - step)\(turn.holds ? "h" : "t")\(turn.thread)"
@@ -57,6 +64,8 @@ extension Schedule {
       case "q": savesSteps = true
       case "u": stopsAtUnlocks = true
       case "m": stopsAtAccesses = true
+      case "w": wakesWithoutCause = true
+      case "r": seed = number
       case "d": step += number
       case "a": heldAccess = number
       default: turns.append(Turn(step: step, thread: number, holds: letter == "h"))

@@ -39,12 +39,17 @@ extension Compiler {
   package func folder(of module: SupportModule) throws -> URL {
     try cache.folder("modules", for: [module.name, module.fingerprint]) { folder in
       Self.onBuild.value(module.name)
-      var arguments = swiftc(module: module.name) + Platform.libraryFlags(module.name)
+      // Swift 6 checks a closure's isolation when it hands it to a Swift 5 module, as Dispatch is.
+      let isExplorer = module.name == "Interleavings"
+      var arguments =
+        swiftc(module: module.name, languageMode: isExplorer ? 5 : 6)
+        + Platform.libraryFlags(module.name)
       arguments += [
         "-package-name", "course", "-suppress-warnings", "-emit-module", "-emit-library",
       ]
       // It runs thousands of schedules for each answer.
-      if module.name == "Interleavings" {
+      if isExplorer {
+        arguments += ["-enable-bare-slash-regex"]
         arguments += ["-O", "-enforce-exclusivity=unchecked", "-num-threads", "4"]
       }
       arguments += try importFlags(module.dependencies) + linkFlags(module.dependencies)

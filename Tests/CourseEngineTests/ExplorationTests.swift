@@ -26,18 +26,18 @@ final class ExplorationTests: LongTestCase {
 
   func testAnAnswerWithoutStandInsPassesOnRealThreadsAndIsToldSo() throws {
     let verdict = try verdict([
-      "let lock =": "let old = DispatchQueue.GlobalQueuePriority.self; let lock ="
+      "let lock =": "let old = RunLoop.current.limitDate(forMode: .default); let lock ="
     ])
     XCTAssertEqual(verdict.status, .passed)
     XCTAssertEqual(verdict.explored, false)
-    assert(verdict.notExploredBecause ?? "", has: "QueuePriority' (GuardedOperation.swift:")
+    assert(verdict.notExploredBecause ?? "", has: "limitDate' (GuardedOperation.swift:")
   }
 
   func testAPassWithoutTheExplorerIsFlaggedWhereverItIsShown() throws {
     try withCourseCopy(["04"]) { course in
       try course.answer(
         "04", replacing: "    adder(lhs",
-        with: "    _ = DispatchQueue.GlobalQueuePriority.self\nadder(lhs")
+        with: "    _ = RunLoop.current.limitDate(forMode: .default)\nadder(lhs")
       for command in ["check 4", "list"] {
         assert(
           try course.run(command), has: "Passed, races not checked", "AsyncSumOperation.swift:")
@@ -50,7 +50,7 @@ final class ExplorationTests: LongTestCase {
   }
 
   func testARaceCostsOnlyTheCheckThatNamesItWhateverElseTheAnswerMentions() throws {
-    let unused = "func unused(_: Timer) { _ = DispatchSource.makeUserDataAddSource() }"
+    let unused = "func unused(_: Timer) { _ = RunLoop.current.limitDate(forMode: .default) }"
     let verdict = try verdict([
       "get { lock.withLock { storedState } }": "get { storedState }",
       "class GuardedOperation": "\(unused)\nclass GuardedOperation",
@@ -63,7 +63,7 @@ final class ExplorationTests: LongTestCase {
   func testAnObstacleInTheOtherTaskHidesNoRace() throws {
     let verdict = try verdict([
       "get { lock.withLock { storedState } }": "get { storedState }",
-      "onChange(changed)": "_ = DispatchSource.makeUserDataAddSource()",
+      "onChange(changed)": "_ = RunLoop.current.limitDate(forMode: .default)",
     ])
     XCTAssertEqual(verdict.status, .failed)
     assert(verdict.checks[1].message, has: "▶ reads")

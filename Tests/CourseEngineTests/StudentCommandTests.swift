@@ -203,7 +203,7 @@ final class StudentCommandTests: LongTestCase {
       let command = Command(
         ["sh", "-c", script, Course.program], in: course.root, limits: .compiler)
       let output = try command.run().output
-      assert(output, has: "should be -40, but was -41")
+      assert(output, has: "✗ The result is what the adder replied")
     }
   }
 }

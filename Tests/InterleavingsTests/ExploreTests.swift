@@ -8,15 +8,6 @@ import XCTest
 
 /// `course explore`, on files as people write them.
 final class ExploreTests: LongTestCase {
-  private func explore(_ text: String, entry: String = "scenario", replay: String? = nil) throws
-    -> ProgramExploration
-  {
-    let file = SourceFile(name: "main.swift", text: "import Foundation\n" + text)
-    return try ExploredProgram.calling(entry, in: [file], compiler: Compiler.shared.get()) {
-      try ProgramExploration(of: $0, replay: replay)
-    }
-  }
-
   private func assertRefused(_ text: String, saying words: String..., line: UInt = #line) {
     XCTAssertThrowsError(try explore(text), line: line) { error in
       for word in words { XCTAssertTrue("\(error)".contains(word), "\(error)", line: line) }
@@ -31,7 +22,7 @@ final class ExploreTests: LongTestCase {
         return Int(source.handle)
       }
       func scenario() {
-        if CommandLine.arguments.isEmpty { _ = DispatchSource.makeUserDataAddSource() }
+        if CommandLine.arguments.isEmpty { _ = RunLoop.current.limitDate(forMode: .default) }
         var count = 0
         DispatchQueue.concurrentPerform(iterations: 2) { _ in count += 1 }
       }
@@ -41,8 +32,8 @@ final class ExploreTests: LongTestCase {
 
   func testWhatIsUnsupportedAndRunsIsRefusedWithItsLine() {
     assertRefused(
-      "func scenario() {\n  _ = DispatchSource.makeUserDataAddSource()\n}",
-      saying: "no stand-in", "makeUserDataAddSource", "main.swift:3")
+      "func scenario() {\n  _ = RunLoop.current.limitDate(forMode: .default)\n}",
+      saying: "no stand-in", "limitDate", "main.swift:3")
     assertRefused(
       """
       #if canImport(FoundationNetworking)
@@ -58,7 +49,7 @@ final class ExploreTests: LongTestCase {
     assertRefused(
       "func scenario() {\n  let a: Int = \"\"\n}", saying: "main.swift:3: cannot convert")
     assertRefused("struct A { func scenario() {} }", saying: "No file declares func scenario()")
-    XCTAssertThrowsError(try explore("func scenario() {}", replay: "banana")) {
+    XCTAssertThrowsError(try Schedule(typed: "banana")) {
       XCTAssertTrue("\($0)".contains("'banana' is not a replay token"), "\($0)")
     }
   }
@@ -121,7 +112,8 @@ final class ExploreTests: LongTestCase {
     let json = try explore(text).json()
     XCTAssertEqual(try explore(text).json(), json)
     let document = try XCTUnwrap(JSONSerialization.jsonObject(with: json) as? [String: Any])
-    XCTAssertEqual(document.keys.sorted(), ["exhaustive", "findings", "schedules", "version"])
+    XCTAssertEqual(
+      document.keys.sorted(), ["exhaustive", "findings", "schedules", "unchecked", "version"])
     let finding = try XCTUnwrap((document["findings"] as? [[String: Any]])?.first)
     XCTAssertEqual(finding.keys.sorted(), ["id", "message", "replay", "schedule"])
     XCTAssertEqual(finding["id"] as? String, "trap")

@@ -11,6 +11,17 @@ extension Compiler {
   static let shared = Result { try Compiler(courseAt: checkout) }
 }
 
+/// `course explore` on one file, to which a first line of imports is added.
+func explore(
+  _ text: String, entry: String = "scenario", request: Request = Request(.search(.program))
+) throws -> ProgramExploration {
+  let file = SourceFile(
+    name: "main.swift", text: "import Foundation; import Synchronization\n" + text)
+  return try ExploredProgram.calling(entry, in: [file], compiler: Compiler.shared.get()) {
+    try ProgramExploration(of: $0, entry: entry, request: request)
+  }
+}
+
 extension ExploredProgram {
   /// Throws unless every line compiles.
   init(of files: [SourceFile], driver: String, in folder: URL) throws {

@@ -3,11 +3,12 @@ import Foundation
 extension SharedPrograms {
   static let threads: [Program] = [
     (
-      "A condition's wait lets go of the lock, and can run out", ["false set woken"],
+      "A condition's wait lets go of the lock, and can run out", ["set woken"],
       { shared in
         let condition = NSCondition()
         condition.lock()
-        shared.add("\(condition.wait(until: Date() + 0.001)) ")
+        let limit = Date() + 0.001
+        while condition.wait(until: limit) {}
         Thread.detachNewThread {
           condition.withLock {
             shared.add("set ")

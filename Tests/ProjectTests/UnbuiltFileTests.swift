@@ -13,7 +13,8 @@ final class UnbuiltFileTests: LongTestCase {
 
   /// The folders that the tests below cover.
   private let checkedHere = [
-    "Interleavings/Resources/Shadows", "CheckKit/Explored", "PictureKit/Explored",
+    "Interleavings/Resources/Shadows", "Interleavings/Resources/PointerShadows",
+    "CheckKit/Explored", "PictureKit/Explored",
     "Audit/Resources", "Exploring/Resources", "CourseEngine/Resources",
   ]
 
@@ -27,9 +28,11 @@ final class UnbuiltFileTests: LongTestCase {
 
   func testTheShadows() throws {
     let compiler = try compiler.get()
-    try typeCheck(
-      compiler.sources(in: checkedHere[0]), as: Compiler.shadowsModule,
-      flags: Compiler.shadowsFlags + compiler.importFlags(compiler.explorerModules()))
+    for folder in checkedHere.prefix(2) {
+      try typeCheck(
+        compiler.sources(in: folder), as: Compiler.shadowsModule,
+        flags: Compiler.shadowsFlags + compiler.importFlags(compiler.explorerModules()))
+    }
   }
 
   func testTheModulesForExploredPrograms() throws {
@@ -75,7 +78,7 @@ final class UnbuiltFileTests: LongTestCase {
   }
 
   private func explored(importing modules: [SupportModule]) throws -> [String] {
-    try Compiler.exploredFlags
+    try Compiler.exploredFlags(.swift5)
       + compiler.get().exploredFolders(of: modules).flatMap { ["-I", $0.path] }
   }
 

@@ -16,6 +16,7 @@ extension Examination {
     let lines = ["import CheckKit", "ExploredChecks.main(["] + entries + ["])"]
     var driver = ExploredBuild.Driver(lines.joined(separator: "\n"))
     driver.files = exercise.exploredFiles
+    driver.language = .swift6
     driver.module = exercise.paths.module
     driver.imports = try compiler.modules(importedBy: exercise.stubs + exercise.exploredFiles)
     return try ExploredBuild(of: answer, driver: driver, compiler: compiler, in: folder, run: run)

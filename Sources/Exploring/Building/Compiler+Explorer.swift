@@ -6,11 +6,11 @@ import Toolchain
 extension Compiler {
   static let shadowsModule: String = "InterleavingsShadows"
 
-  private static let shadowsFolder: String = "Interleavings/Resources/Shadows"
+  static let pointersModule: String = "InterleavingsPointers"
 
   /// Names everything that an exploration depends on, besides the files that are explored.
   package func explorerFingerprint() throws -> String {
-    Fingerprint.of([try shadows().fingerprint, try knownProgram().text])
+    Fingerprint.of(try [shadows().fingerprint, pointers().fingerprint, knownProgram().text])
   }
 
   /// Why the explorer can't be trusted on this machine, or nil if it judges a known program
@@ -53,7 +53,11 @@ extension Compiler {
   }
 
   private func shadows() throws -> SupportModule {
-    try module(named: Self.shadowsModule, in: Self.shadowsFolder)
+    try module(named: Self.shadowsModule, in: "Interleavings/Resources/Shadows")
+  }
+
+  private func pointers() throws -> SupportModule {
+    try module(named: Self.pointersModule, in: "Interleavings/Resources/PointerShadows")
   }
 
   /// The explorer and what it imports. They use the real types, so they are compiled as usual.
@@ -64,15 +68,16 @@ extension Compiler {
   package func exploredFolders(of modules: [SupportModule]) throws -> [URL] {
     let shadows = try shadows()
     let explorer = try folders(of: shadows.dependencies)
-    let shadowsFolder = try cache.folder("shadows", for: [shadows.fingerprint]) { folder in
-      try compileObject(
-        shadows.name, shadows.sources, flags: Self.shadowsFlags, importing: explorer,
-        in: folder)
+    let hiding = try [shadows, pointers()].map { module in
+      try cache.folder("shadows", for: [module.fingerprint]) { folder in
+        try compileObject(
+          module.name, module.sources, flags: Self.shadowsFlags, importing: explorer, in: folder)
+      }
     }
     let others = modules.filter { module in
       !shadows.dependencies.contains { $0.name == module.name }
     }
-    return try explorer + [shadowsFolder]
+    return try explorer + hiding
       + others.map { try exploredFolder(of: $0, shadows: shadows) }
   }
 
@@ -83,7 +88,9 @@ extension Compiler {
       let speed = ["PictureKit", "CheckKit"].contains(module.name) ? "-O" : "-Onone"
       try compileObject(
         module.name, module.exploredSources.explored,
-        flags: Self.exploredFlags + ["-D", "EXPLORED", speed],
+        flags: Self.exploredFlags(.swift5) + [
+          "-strict-concurrency=complete", "-D", "EXPLORED", speed,
+        ],
         importing: exploredFolders(of: module.dependencies), in: folder)
     }
   }
@@ -107,17 +114,10 @@ extension Compiler {
 
   static let shadowsFlags: [String] = ["-swift-version", "5"]
 
-  static var exploredFlags: [String] {
+  static func exploredFlags(_ language: Language) -> [String] {
     // One pass would leave a static with a known value as the last run left it. The other would
     // drop suspensions that the language allows.
     let passes = "-sil-disable-pass=initialize-static-globals,optimize-hop-to-executor"
-    let shadows = ["-swift-version", "5", "-import-module", shadowsModule]
-    return languageFeatures + shadows + ["-Xllvm", passes]
+    return language.flags + ["-import-module", shadowsModule, "-Xllvm", passes]
   }
-
-  /// Explored code is compiled in Swift 5 mode, which forgives the stand-ins' looser signatures.
-  /// These are the parts of Swift 6 that let more code compile.
-  static let languageFeatures: [String] = [
-    "BareSlashRegexLiterals", "ImplicitOpenExistentials", "IsolatedDefaultValues",
-  ].flatMap { ["-enable-upcoming-feature", $0] }
 }

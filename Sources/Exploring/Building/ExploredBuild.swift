@@ -30,6 +30,8 @@ package struct ExploredBuild: Sendable {
     package var imports: [SupportModule]?
     /// One more, which every file sees without importing it.
     package var support: SupportModule?
+    /// The mode of the user's files.
+    package var language: Language = .swift5
 
     package init(_ code: String) {
       self.code = code
@@ -44,6 +46,7 @@ package struct ExploredBuild: Sendable {
   package let program: ExploredProgram
   /// The user's files as the compiler gets them.
   var compiled: [SourceFile]
+  var language: Language
   let compiler: Compiler
   private let main: SourceFile
   private let driver: Driver
@@ -56,9 +59,10 @@ package struct ExploredBuild: Sendable {
   ) throws {
     self.compiler = compiler
     self.driver = driver
+    language = driver.language
     let named = files.withNamesForCompiler
     let all = [SourceFile(name: "main.swift", text: "exploredPrepare()\n\(driver.code)")] + named
-    compiled = all.explored
+    compiled = all.explored.seeingFields
     main = compiled.removeFirst()
     let imports = try driver.imports ?? compiler.modules(importedBy: all)
     let shown = zip(named, originals ?? named.map(\.text)).map {
@@ -90,7 +94,10 @@ package struct ExploredBuild: Sendable {
   }
 
   private mutating func compileFiles(by run: Runner) throws {
-    var arguments = frontEnd(driver.module, output: "examined.o") + ["-gline-tables-only"]
+    var arguments = frontEnd(driver.module, output: Self.objectFile, language: language)
+    arguments += [
+      "-gline-tables-only", "-package-name", "examined", "-import-module", Compiler.pointersModule,
+    ]
     if driver.files.isEmpty {
       arguments += try [main].write(to: "Support", in: program.folder)
     } else {
@@ -114,7 +121,7 @@ package struct ExploredBuild: Sendable {
     if let object = saved.data { return try (folder / "driver.o").write(object) }
 
     defer { (folder / Self.driverFolder).remove() }
-    var arguments = frontEnd("\(driver.module)Checks", output: "driver.o")
+    var arguments = frontEnd("\(driver.module)Checks", output: "driver.o", language: .swift5)
     arguments += ["-I", ".", "-enforce-exclusivity=unchecked"]
     arguments += try (driver.files.explored + [main]).write(to: Self.driverFolder, in: folder)
     let completion = try perform(arguments, by: run)
@@ -133,6 +140,7 @@ package struct ExploredBuild: Sendable {
     }
   }
 
+  static let objectFile: String = "examined.o"
   private static let driverFolder: String = "Tests"
 
   /// Links the program so that it gets some of the runtime's symbols from the shadows instead.
@@ -147,10 +155,11 @@ package struct ExploredBuild: Sendable {
       + Platform.redirection(of: "$sScMScAsWP", to: table)
   }
 
-  private func frontEnd(_ module: String, output: String) -> [String] {
+  private func frontEnd(_ module: String, output: String, language: Language) -> [String] {
     let support = driver.support.map { ["-import-module", $0.name] } ?? []
     let imports = program.libraries.flatMap { ["-I", $0.path] }
-    return compiler.frontEnd(module, output: output) + Compiler.exploredFlags + support + imports
+    return compiler.frontEnd(module, output: output) + Compiler.exploredFlags(language) + support
+      + imports
   }
 
   private func perform(_ arguments: [String], by run: Runner) throws -> Completion {

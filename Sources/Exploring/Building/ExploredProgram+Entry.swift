@@ -13,13 +13,12 @@ extension ExploredProgram {
     let withCall = try addingCall(of: entry, to: files)
     try compiler.requireExplorer()
     return try compiler.cache.withScratchFolder { folder in
+      var driver = ExploredBuild.Driver("exploredEntry()")
+      driver.language = .swift6
       var build = try ExploredBuild(
-        of: withCall, quoting: files.map(\.text), driver: .init("exploredEntry()"),
-        compiler: compiler, in: folder)
-      if !build.badLines.isEmpty {
-        try build.requireToCompileForReal()
-        try build.skipBadLines()
-      }
+        of: withCall, quoting: files.map(\.text), driver: driver, compiler: compiler, in: folder)
+      try build.findLanguage()
+      try build.skipBadLines()
       guard let bad = build.badLines.first else { return try body(build.program) }
       throw CourseError(
         "\(files[bad.file].name):\(bad.line): The explorer has no stand-in for something on this "

@@ -18,15 +18,21 @@ extension SourceFile {
   /// - Parameter declared: The names that the program declares itself.
   func explored(declaring declared: Set<String>) -> SourceFile {
     // A file that imported the real types itself would find every name ambiguous.
-    let imports = #"(?m)^\h*(@?\w+\h+)*import\h+(\w+\h+)?(\#(Self.systemModules))\b[\w.]*;?"#
+    let imports =
+      #"(?m)(?:^|(?<=;))\h*(@?\w+\h+)*import\h+(\w+\h+)?(\#(Self.systemModules))\b[\w.]*;?"#
     let plain = text.replacing(pattern: imports, with: "")
     let modules = Set(Self.systemModules.components(separatedBy: "|")).subtracting(declared)
     var file = EditedFile(path: name, text: plain)
     let tokens = file.tokens
+    let isTest = self.imports.contains("Testing")
     for (index, word) in tokens.texts.enumerated() {
       let isMember = tokens.text(at: index - 1) == "."
       let isClock = ["continuous", "suspending"].contains(word) && isMember
-      if Self.renamed.contains(word) || isClock && !declared.contains(word) {
+      if isTest, !isMember, !declared.contains(word),
+        let name = Self.standIn(forTesting: index, of: tokens)
+      {
+        file.replace(tokenAt: index, with: name)
+      } else if Self.renamed.contains(word) || isClock && !declared.contains(word) {
         file.replace(
           tokenAt: index, with: "explored" + word.prefix(1).uppercased() + word.dropFirst())
       } else if modules.contains(word), !isMember, tokens.text(at: index + 1) == "." {
@@ -39,38 +45,16 @@ extension SourceFile {
     return file.edited
   }
 
-  private static let stop: String = "ExploredStandIn.unsupported"
-
-  func isSkipped(line: Int) -> Bool {
-    let code = text.lines[line - 1]
-    return code.trimmed.isEmpty || code.contains(Self.stop)
-  }
-
-  /// The file with the statements around `line` replaced by a call that ends the exploration.
-  /// Nil if the line is in no function.
-  func skipping(line: Int, because reason: String) -> SourceFile? {
-    let file = EditedFile(self)
-    let tokens = file.tokens
-    let keywords: Set<String> = [
-      "func", "init", "deinit", "get", "set", "willSet", "didSet", "if", "else", "for", "while",
-      "do", "catch", "defer", "repeat",
-    ]
-    for opening in tokens.indices.reversed() where tokens[opening].text == "{" {
-      let closing = tokens.inside(bracketAt: opening).endIndex
-      guard closing < tokens.endIndex, tokens[opening].line < line || tokens[closing].line == line,
-        (tokens[opening].line...tokens[closing].line).contains(line)
-      else { continue }
-      let head = tokens[..<opening].reversed().prefix { !["{", "}", "=", ";"].contains($0.text) }
-      let isProperty = head.contains { $0.text == "var" } && !head.contains { $0.text == "class" }
-      guard isProperty || head.contains(where: { keywords.contains($0.text) }) else { continue }
-      let call = "\(Self.stop)(\(reason.debugDescription))"
-      let before = String(repeating: "\n", count: line - tokens[opening].line)
-      let after = String(repeating: "\n", count: tokens[closing].line - line)
-      let skipped = file.text(
-        replacing: tokens[opening...closing], with: "{\(before + call + after)}")
-      if skipped != text { return SourceFile(name: name, text: skipped) }
+  /// What takes the place of a word of Swift Testing's, whose macros need a running test.
+  private static func standIn(forTesting index: Int, of tokens: Tokens) -> String? {
+    switch (tokens[index].text, tokens.text(at: index + 1)) {
+    case ("#expect", _): "exploredExpect"
+    case ("#require", _): "exploredRequire"
+    case ("Issue", ".") where tokens.text(at: index + 2) == "record": "ExploredIssue"
+    case ("confirmation", "("), ("confirmation", "{"): "exploredConfirmation"
+    case ("withKnownIssue", _): "exploredWithKnownIssue"
+    default: nil
     }
-    return nil
   }
 }
 
@@ -80,6 +64,26 @@ extension [SourceFile] {
       "class", "struct", "enum", "actor", "typealias", "case", "var", "let",
     ])
     return map { $0.explored(declaring: declared) }
+  }
+
+  /// With `.pointee.count` as `[exploredField: 1].count`, since two fields behind one pointer don't
+  /// race with each other.
+  var seeingFields: [SourceFile] {
+    guard contains(where: { $0.text.contains(".pointee.") }) else { return self }
+    let fields = names(after: ["var", "let"]).sorted()
+    guard !fields.contains("pointee") else { return self }
+    return map { source in
+      var file = EditedFile(source)
+      let tokens = file.tokens
+      for index in tokens.indices.dropFirst(2).dropLast(2)
+      where tokens[(index - 1)...(index + 1)].texts == [".", "pointee", "."] {
+        guard tokens[index - 2].bytes.upperBound == tokens[index - 1].bytes.lowerBound,
+          tokens[index - 2].text != "\\", let number = fields.firstIndex(of: tokens[index + 2].text)
+        else { continue }
+        file.replace(tokens[(index - 1)...index], with: "[exploredField: \(number + 1)]")
+      }
+      return file.edited
+    }
   }
 
   /// The words that directly follow one of `keywords`.

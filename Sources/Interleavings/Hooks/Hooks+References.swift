@@ -21,18 +21,27 @@ extension Hooks {
   package static let runtime = Runtime()
 
   package static func refersWeakly(to object: UInt) {
-    Run.ofThisThread?.world.weaklyHeld.insert(object)
+    guard object != 0, let world = Run.ofThisThread?.world else { return }
+    if world.weaklyHeld[object] == nil { world.weaklyHeld[object] = [] }
   }
 
   /// Whether a weak or unowned reference still has its object may depend on the schedule.
-  package static func willFollowWeakReference() {
-    guard let run = Run.ofThisThread, run.running.context.initialisers == 0 else { return }
+  package static func followWeakReference(_ load: () -> UInt) -> UInt {
+    guard let run = Run.ofThisThread, run.running.context.initialisers == 0 else { return load() }
     run.quietly { run.step("follows a weak reference", on: run.world.lifetimes, .look) }
     if run.rules.narration == .lines { run.record("follows a weak reference") }
+    let object = load()
+    run.world.weaklyHeld[object]?.insert(run.running.index)
+    return object
   }
 
   package static func frees(_ object: UInt) {
-    guard let run = Run.ofThisThread, run.world.weaklyHeld.remove(object) != nil else { return }
+    guard let run = Run.ofThisThread else { return }
+    if !run.world.actors.isEmpty { run.world.actors[object] = nil }
+    guard let followers = run.world.weaklyHeld.removeValue(forKey: object) else { return }
+    // Its own reference may have kept the object alive. Then the release that would have freed it
+    // in another order has gone unseen.
+    if followers.contains(run.running.index) { run.scheduler.trace.hasGaps = true }
     run.scheduler.use(run.world.lifetimes, .change)
     run.record("frees an object")
   }

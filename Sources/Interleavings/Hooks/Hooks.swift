@@ -18,7 +18,21 @@ public enum Hooks {
 
   /// Unoptimised Swift calls `swift_beginAccess` before it touches a variable that others can reach.
   public static func beginAccess(_ address: UInt, flags: UInt) {
-    if let run = Run.ofThisThread { run.races.access(address, isWrite: flags & 1 == 1, in: run) }
+    if let run = Run.ofThisThread {
+      run.races.access(.init(address: address), isWrite: flags & 1 == 1, in: run)
+    }
+  }
+
+  /// The shadows of the unsafe pointers call this.
+  /// - Parameter field: Tells the members of one struct apart. It is 0 for the whole value.
+  package static func access(
+    _ pointer: UnsafeRawPointer, field: Int = 0, isWrite: Bool, size: Int = 0
+  ) {
+    guard let run = Run.ofThisThread else { return }
+    let address = UInt(bitPattern: pointer)
+    if field != 0 { run.running.context.lastField = (address..<address + UInt(size), field) }
+    run.races.access(
+      RaceDetector.Location(address: address, field: field), isWrite: isWrite, in: run)
   }
 
   /// Stands in for `swift_once`, which initialises a static, so that each run can do so afresh.

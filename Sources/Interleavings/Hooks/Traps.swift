@@ -85,7 +85,8 @@ enum Traps {
     default:
       let message = trapMessage
       isAtTrapInstruction = message == nil && number != SIGABRT
-      run.trap(message ?? "an arithmetic overflow, or a call of abort()")
+      let overflow = "an arithmetic overflow: a result is too large or too small for its type"
+      run.trap(message ?? (number == SIGABRT ? "a call of abort()" : overflow))
     }
   }
 

@@ -11,7 +11,7 @@ final class Log {
     var origin: Site?
     /// For a recording: where it stands, what it is about to touch, and the locks that it holds.
     var position = Site()
-    var access: (address: UInt, isWrite: Bool)?
+    var access: (location: RaceDetector.Location, isWrite: Bool)?
     var locks: [(lock: Exclusion, site: Site)] = []
   }
 

@@ -9,8 +9,18 @@ protocol Unwatched {}
 /// runs the schedule again and holds the first thread at its access. A race is reported only if
 /// the second thread really arrives meanwhile, so an order that the clocks missed accuses nobody.
 final class RaceDetector {
-  struct Access {
+  /// A variable, or one member of a struct behind a pointer.
+  struct Location: Hashable {
     let address: UInt
+    var field: Int = 0
+
+    func overlaps(_ other: Location) -> Bool {
+      address == other.address && (field == other.field || field == 0 || other.field == 0)
+    }
+  }
+
+  struct Access {
+    let location: Location
     let isWrite: Bool
     let thread: Int
     let time: Int
@@ -21,8 +31,8 @@ final class RaceDetector {
   }
 
   private final class Cell {
-    var write: Access?
-    var reads: [Access] = []
+    /// The latest write to each of its fields, and each thread's reads since.
+    var accesses: [Access] = []
     let resource = Resource(ordersMemory: false)
   }
 
@@ -54,33 +64,33 @@ final class RaceDetector {
   }
 
   /// Called before each read or write of a stored property, captured variable, static or global.
-  func access(_ address: UInt, isWrite: Bool, in run: Run) {
+  func access(_ location: Location, isWrite: Bool, in run: Run) {
     run.runDeferred()
     let thread = run.running
     guard thread.context.initialisers == 0 else { return }
-    if isWrite, !run.world.isLock(address) { run.progress() }
+    if isWrite, !run.world.isLock(location) { run.progress() }
     run.scheduler.trace.note(\.hasAccess)
     let isWatched =
-      run.rules.watchesEveryVariable || watched.contains { $0.addresses.contains(address) }
-    guard isWatched, !run.world.isLock(address) else { return }
-    let cell = cells[address] ?? Cell()
-    if cell.write == nil, cell.reads.isEmpty { cells[address] = cell }
+      run.rules.watchesEveryVariable || watched.contains { $0.addresses.contains(location.address) }
+    guard isWatched, !run.world.isLock(location) else { return }
+    let cell = cells[location.address] ?? Cell()
+    if cell.accesses.isEmpty { cells[location.address] = cell }
     if run.log.isRecording {
-      pauseRecording(before: address, isWrite: isWrite, in: run)
+      pauseRecording(before: location, isWrite: isWrite, in: run)
     } else {
       offerSwitch(before: cell, isWrite: isWrite, in: run)
     }
     // Another thread may have used it as a lock meanwhile.
-    guard !run.world.isLock(address) else { return }
+    guard !run.world.isLock(location) else { return }
 
     accesses += 1
     accessesByThread.tick(thread.index)
     let access = Access(
-      address: address, isWrite: isWrite, thread: thread.index, time: thread.clock[thread.index],
+      location: location, isWrite: isWrite, thread: thread.index, time: thread.clock[thread.index],
       number: (accesses, accessesByThread[thread.index]), transition: run.scheduler.trace.steps - 1)
     let isHidden = thread.trail.quietness > 0 || !isWrite && thread.context.guards > 0
     run.record(isWrite ? "writes" : "reads", kind: isWrite ? .write : .read, isHidden: isHidden)
-    if let held, held.access.address == address, held.access.isWrite || isWrite {
+    if let held, held.access.location.overlaps(location), held.access.isWrite || isWrite {
       reportRace(with: held.step, bothWrite: held.access.isWrite && isWrite, in: run)
     }
     if accesses == run.schedule.heldAccess { hold(access, in: run) }
@@ -118,10 +128,11 @@ final class RaceDetector {
   }
 
   /// In a recording, two threads race when they stand before one variable, one about to write it.
-  private func pauseRecording(before address: UInt, isWrite: Bool, in run: Run) {
+  private func pauseRecording(before location: Location, isWrite: Bool, in run: Run) {
     let thread = run.running
     for rival in run.scheduler.live {
-      guard let theirs = rival.trail.access, theirs.address == address, theirs.isWrite || isWrite
+      guard let theirs = rival.trail.access, theirs.location.overlaps(location),
+        theirs.isWrite || isWrite
       else { continue }
       run.log.add(
         theirs.isWrite ? .write : .read, theirs.isWrite ? "writes" : "reads", in: rival,
@@ -130,28 +141,23 @@ final class RaceDetector {
       reportRace(with: run.log.count - 2, bothWrite: theirs.isWrite && isWrite, in: run)
       break
     }
-    thread.trail.access = (address, isWrite)
+    thread.trail.access = (location, isWrite)
     run.pause()
     thread.trail.access = nil
     thread.activity.idleSteps += 1
   }
 
   private func remember(_ access: Access, in cell: Cell, knowing past: VectorClock) {
-    func suspect(_ earlier: Access) {
-      if earlier.time > past[earlier.thread], suspects.count < 50 {
-        suspects.append((earlier, access))
-      }
+    for earlier in cell.accesses where earlier.time > past[earlier.thread] && suspects.count < 50 {
+      let conflicts =
+        (earlier.isWrite || access.isWrite) && earlier.location.overlaps(access.location)
+      if conflicts { suspects.append((earlier, access)) }
     }
-    if let write = cell.write { suspect(write) }
-    if access.isWrite {
-      cell.reads.forEach(suspect)
-      cell.reads.removeAll(keepingCapacity: true)
-      cell.write = access
-    } else if let own = cell.reads.lastIndex(where: { $0.thread == access.thread }) {
-      cell.reads[own] = access
-    } else {
-      cell.reads.append(access)
+    cell.accesses.removeAll { earlier in
+      let isOutdated = access.isWrite || !earlier.isWrite && earlier.thread == access.thread
+      return isOutdated && earlier.location == access.location
     }
+    cell.accesses.append(access)
   }
 
   private func reportRace(with step: Int, bothWrite: Bool, in run: Run) {

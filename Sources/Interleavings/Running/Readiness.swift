@@ -4,8 +4,8 @@ struct Readiness {
     let usual: Int
     /// Whether the thread that ran last could go on.
     let couldContinue: Bool
-    /// However a strategy chooses, whatever can run does run in the end. Now `usual` must.
-    let isOverdue: Bool
+    /// Whether `usual` must run. However a strategy chooses, whatever can run does so in the end.
+    let isForced: Bool
   }
 
   /// Those of the latest offer.
@@ -24,7 +24,7 @@ struct Readiness {
     let continuing = options.first { $0.index == running?.index && $0.isBusy }
     let busy = isOverdue ? nil : continuing ?? options.first(where: \.isBusy)
     return Offer(
-      usual: busy?.index ?? longest.index, couldContinue: continuing != nil, isOverdue: isOverdue)
+      usual: busy?.index ?? longest.index, couldContinue: continuing != nil, isForced: isOverdue)
   }
 
   func noteTurn(of thread: VirtualThread, at step: Int) {
@@ -45,11 +45,11 @@ struct Readiness {
     }
     options.removeAll(keepingCapacity: true)
     longest = nil
-    var isAnyBusy = false
+    let isAnyBusy = live.contains { !$0.activity.isTimingOut && !isOnlyPolling($0) }
+    // Now time passes only when all is at rest, so that there is a moment at which to end the run.
+    if clock.isWindingDown, isAnyBusy { earliest = .min }
     for thread in live {
-      let isTimingOut = thread.activity.isTimingOut
-      let canRun = !isTimingOut || clock.deadline(of: thread.wait) == earliest
-      if !isTimingOut, !isOnlyPolling(thread) { isAnyBusy = true }
+      let canRun = !thread.activity.isTimingOut || clock.deadline(of: thread.wait) == earliest
       if canRun, thread.activity.heldUntil <= step {
         add(thread)
       } else {

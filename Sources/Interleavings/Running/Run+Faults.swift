@@ -27,7 +27,8 @@ extension Run {
 
   /// For when nothing can run, and something has not ended.
   func endStuck() -> Never {
-    let stuck = scheduler.live.filter { $0.wait?.patience == .forever }
+    let waiting = scheduler.live.filter { $0.wait?.patience == .forever }
+    let stuck = waiting.filter { !world.hasProgramReturned || $0.wait?.isIdle == false }
     let open = openWork
     let culprits = pointOut(stuck, open, as: "waits for ever")
     guard !stuck.contains(where: \.context.isObserving) else {

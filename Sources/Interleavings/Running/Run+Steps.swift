@@ -21,12 +21,13 @@ extension Run {
   func wait(
     for subject: String, on resource: Resource?, _ use: Resource.Use = .change,
     kind: Step.Kind = .other, at place: Caller? = nil, deadline: Nanoseconds? = nil,
-    suspends: Bool = false, until isOver: @escaping () -> Bool
+    suspends: Bool = false, isIdle: Bool = false, until isOver: @escaping () -> Bool
   ) -> Bool {
     if deadline != nil { quietly { step("sets a time limit", on: world.clock) } }
     let thread = running
     var wait = Wait(
       subject: subject, site: site(place), resource: resource, holdsThread: !suspends,
+      isIdle: isIdle,
       isOver: isOver)
     let deadline = deadline.map { limit(&wait, to: $0) }
     let isShown = thread.trail.quietness == 0 || thread.context.isObserving
@@ -34,6 +35,7 @@ extension Run {
     if isBlocked { mark(.parked, in: thread.name) }
     pause(wait)
     if isBlocked { mark(.resumed, in: thread.name) }
+    if suspends { changeThread() }
     thread.activity.idleSteps += 1
     let hasEnded = isOver()
     if let deadline {
@@ -51,8 +53,9 @@ extension Run {
   /// The same, for a wait that a task must not make: it keeps one of the few threads of the pool.
   @discardableResult
   func block(
-    for subject: String, on resource: Resource, deadline: Nanoseconds? = nil,
-    until isOver: @escaping () -> Bool
+    for subject: String, on resource: Resource, _ use: Resource.Use = .change,
+    deadline: Nanoseconds? = nil,
+    isIdle: Bool = false, until isOver: @escaping () -> Bool
   ) -> Bool {
     if running.context.task != nil, !rules.letsTasksBlock, !StandIn.Thread.isMainThread {
       step("blocks its thread", on: resource, .look)
@@ -63,12 +66,22 @@ extension Run {
         report(.blockedThread, .fault, .other(fact), culprits: [log.count - 1])
       }
     }
-    return wait(for: subject, on: resource, deadline: deadline, until: isOver)
+    let isInPool = running.context.queues.last?.isConcurrent == true && !isOver()
+    if isInPool { world.waitingBlocks += 1 }
+    defer { if isInPool { world.waitingBlocks -= 1 } }
+    if isInPool, world.waitingBlocks > RunLimits().poolThreads { unchecked.add(.manyWaitingBlocks) }
+    return wait(for: subject, on: resource, use, deadline: deadline, isIdle: isIdle, until: isOver)
   }
 
   func pause(_ wait: Wait? = nil) {
     runDeferred()
     scheduler.pause(wait)
+  }
+
+  /// For just after a step that lets another thread go on. Next, this one may free an object to
+  /// which the other refers weakly, and no hook comes before that.
+  func letOthersLook() {
+    if !world.weaklyHeld.isEmpty, !schedule.savesSteps { pause() }
   }
 
   func runDeferred() {
@@ -85,7 +98,7 @@ extension Run {
 
   /// Where the running thread is. It costs nothing unless the log keeps steps.
   func site(_ place: Caller? = nil) -> Site {
-    guard log.keepsSteps else { return Site() }
+    guard log.keepsSteps || wantsSites else { return Site() }
     return Site(
       place: place?.place, callers: Hooks.callers() + (running.trail.origin?.callers ?? []))
   }

@@ -10,7 +10,8 @@ public final class Run {
   let log: Log
   let races = RaceDetector()
   /// What the stand-ins would otherwise keep in statics.
-  let world = World()
+  let world: World
+  let unchecked: UncheckedLog
   var faults = Faults()
 
   nonisolated(unsafe) private static var latest: Run?
@@ -19,21 +20,23 @@ public final class Run {
   /// - Parameter onChoice: Told each time who has been chosen, and among whom.
   init(
     _ scenario: Scenario, schedule: Schedule, strategy: any Strategy, detail: Log.Detail = .counts,
-    onChoice: Scheduler.Observer? = nil
+    unchecked: UncheckedLog = UncheckedLog(), onChoice: Scheduler.Observer? = nil
   ) {
     self.scenario = scenario
     self.schedule = schedule
+    self.unchecked = unchecked
+    world = World(seed: schedule.seed)
     rules = scenario.rules
     log = Log(detail)
     scheduler = Scheduler(strategy: strategy, onChoice: onChoice)
     scheduler.run = self
     scheduler.clock.holdsLongWaits = rules.holdsLongWaits
-    Self.latest = self
+    // The last run is freed afterwards, since a `deinit` may ask which run is the latest.
+    withExtendedLifetime(Self.latest) { Self.latest = self }
     Hooks.resetStatics()
     scheduler.runToEnd(scenario.firstThread) { [self] in
       scenario.body(self)
-      waitForAll()
-      if rules.pendingWork == .mustEnd, !openWork.isEmpty { endStuck() }
+      end()
       // This may free objects, whose `deinit` must not find the run half changed.
       let held = (races.watched, faults.pending)
       races.watched = []

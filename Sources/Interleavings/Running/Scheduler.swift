@@ -40,6 +40,10 @@ final class Scheduler {
     if !Traps.wait(for: ended, while: { self.trace.steps }, stopping: { self.running.carrier }) {
       run.faults.obstacle = Obstacle(.unseenWait)
     }
+    trace.unfinished = live.compactMap { thread in
+      guard let id = thread.wait?.resource?.id, id.serial == serial else { return nil }
+      return (thread.index, id.number)
+    }
     for thread in live where thread !== running || canAbandonLast { thread.carrier?.abandon() }
     // What they captured may have a `deinit` that uses stand-ins, and the run is over.
     if !live.isEmpty { for thread in threads { _ = Unmanaged.passRetained(thread) } }
@@ -163,21 +167,25 @@ final class Scheduler {
     guard let offer = readiness.offer(among: live, after: running, at: step, clock: clock)
     else { return nil }
     let options = readiness.options
+    if clock.isWindingDown, options.allSatisfy(\.isTimingOut), run.stopIfIdle() {
+      return chooseNext()
+    }
     var choice = strategy?.choose(among: options, usual: offer.usual, after: trace)
     if let held = choice?.held {
       hold(threads[held])
       trace.turns.append(Schedule.Turn(step: step, thread: held, holds: true))
     }
-    if offer.isOverdue {
+    if offer.isForced {
       choice = nil
-      trace.wasForced = true
+      trace.hasGaps = true
     }
     let chosen = threads[choice?.thread ?? offer.usual]
     if chosen.index != offer.usual {
       trace.turns.append(Schedule.Turn(step: step, thread: chosen.index))
     }
     onChoice?(chosen.index, options, run)
-    trace.begin(chosen.index, among: options, couldContinue: offer.couldContinue)
+    trace.begin(
+      chosen.index, among: options, couldContinue: offer.couldContinue, entry: chosen.entry)
     run.log.addSmallStep(of: chosen)
     effort += 1 + live.count / 4 + (chosen === running ? 0 : 8)
     readiness.noteTurn(of: chosen, at: trace.steps)
@@ -203,6 +211,7 @@ final class Scheduler {
       use(thread.inbox, .follow)
       // What the body captured is released here, since a `deinit` may use stand-ins.
       thread.next.take()?.body()
+      if thread.context.task != nil { run.changeThread() }
       thread.context.thread = nil
       thread.wait = thread.next?.wait
       thread.activity.isLive = thread.next != nil

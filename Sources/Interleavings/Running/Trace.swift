@@ -26,6 +26,14 @@ struct Candidate {
 
 /// What one thread did between two moments at which another could have taken over.
 struct Transition {
+  enum Entry {
+    case free
+    /// Only a use of its resource can have ended its wait.
+    case afterWait
+    /// Its time was up, or it had waited for the others. Anything may have led to that.
+    case afterTimeOut
+  }
+
   let thread: Int
   /// Which of the trace's `uses` it made, and which of its `offered` could have run instead.
   var uses: Range<Int>
@@ -34,13 +42,15 @@ struct Transition {
   let couldContinue: Bool
   /// How many resources had been used before it.
   let knownResources: Int
+  /// Whether its thread had to wait for something, and so could not have run at any moment.
+  let entry: Entry
   /// Whether it comes after everything that went before, as the end of a wait for all does.
   var followsAll: Bool = false
   /// Whether it read or wrote a variable of the code under examination.
   var hasAccess: Bool = false
 }
 
-/// The choices of one run, and what came of each. Only the scheduler writes to it.
+/// The choices of one run, and what came of each. A strategy only reads it.
 final class Trace {
   typealias Use = (resource: Int, use: Resource.Use)
 
@@ -49,24 +59,29 @@ final class Trace {
   private(set) var transitions: [Transition] = []
   private(set) var uses: [Use] = []
   private(set) var offered: [Candidate] = []
+  /// The waits that had not ended when the run did.
+  var unfinished: [(thread: Int, resource: Int)] = []
   /// The thread that took the latest step.
   private(set) var lastThread: Int?
   /// By thread.
   var keys: [Int] = []
   /// Where this run left the usual course, which is all that it takes to repeat it.
   var turns: [Schedule.Turn] = []
-  /// Whether a choice was not the strategy's to make, or is missing from `transitions`.
-  var wasForced: Bool = false
+  /// Whether a choice was not the strategy's to make, or something is missing from `transitions`.
+  var hasGaps: Bool = false
   /// How many resources have been used.
   var resources: Int = 0
 
-  let capacity: Int = RunLimits().searchedSteps
+  private(set) var capacity: Int = RunLimits().searchedSteps
 
-  func begin(_ thread: Int, among options: [Candidate], couldContinue: Bool) {
+  func begin(
+    _ thread: Int, among options: [Candidate], couldContinue: Bool, entry: Transition.Entry
+  ) {
     defer { steps += 1 }
     lastThread = thread
+    if offered.count > RunLimits().searchedChoices { capacity = min(capacity, steps) }
     guard steps < capacity else {
-      wasForced = true
+      hasGaps = true
       return
     }
     let start = offered.count
@@ -74,7 +89,7 @@ final class Trace {
     transitions.append(
       Transition(
         thread: thread, uses: uses.count..<uses.count, options: start..<offered.count,
-        couldContinue: couldContinue, knownResources: resources))
+        couldContinue: couldContinue, knownResources: resources, entry: entry))
   }
 
   func add(_ use: Use) {

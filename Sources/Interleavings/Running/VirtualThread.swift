@@ -42,10 +42,17 @@ final class VirtualThread {
   var context = ThreadContext()
   var trail = Log.Trail()
 
+  /// How it would come to its next step.
+  var entry: Transition.Entry {
+    if activity.isTimingOut || wait?.isForOthers == true { return .afterTimeOut }
+    return wait?.isOver == nil ? .free : .afterWait
+  }
+
   init(index: Int, key: Int, name: String) {
     self.index = index
     self.key = key
     self.name = name
+    context.identity = index
     clock.tick(index)
   }
 }

@@ -6,6 +6,12 @@ struct VirtualTime {
   /// Whether long waits never run out.
   var holdsLongWaits: Bool = false
 
+  /// Once so many waits have run out, the run ends as soon as nothing but timers is left.
+  var lastTimeOut: Int = .max
+  var isStopped: Bool = false
+
+  var isWindingDown: Bool { timeOuts >= lastTimeOut && !isStopped }
+
   /// Moves on, because a wait has run out.
   mutating func pass(to deadline: Nanoseconds) {
     now = max(now, deadline) + 1_000
@@ -14,7 +20,7 @@ struct VirtualTime {
 
   /// When `wait` can run out.
   func deadline(of wait: Wait?) -> Nanoseconds? {
-    guard let wait, case .until(let deadline) = wait.patience else { return nil }
+    guard !isStopped, let wait, case .until(let deadline) = wait.patience else { return nil }
     return holdsLongWaits && wait.isLong ? nil : deadline
   }
 }

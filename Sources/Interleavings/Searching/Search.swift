@@ -22,9 +22,16 @@ final class Search {
   private var longestRun: Int = 0
   private var isOver: Bool = false
 
-  init(of scenario: Scenario, number: Int, budget: Budget) {
+  private let allowed: Set<Fault>
+  private let unchecked = UncheckedLog()
+  /// The run under the usual schedule.
+  private var usual: Trace?
+  private var hasWaitedForCondition: Bool = false
+
+  init(of scenario: Scenario, number: Int, budget: Budget, allowing allowed: Set<Fault> = []) {
     self.scenario = scenario
     self.budget = budget
+    self.allowed = allowed
     report = Report(preemptions: budget.preemptions)
     base.scenario = number
     base.savesSteps = budget.preemptions != nil
@@ -32,10 +39,17 @@ final class Search {
   }
 
   func perform() -> Report {
-    let slowSteps = searchInOrder()
+    searchInOrder(upTo: budget.inOrder, wakingWithoutCause: false)
+    if hasWaitedForCondition {
+      // A correct program does nothing new then, so a short search is enough for one that is long.
+      let more = report.isComplete ? budget.inOrder - report.schedules : 0
+      searchInOrder(upTo: max(more, budget.inOrder / 10), wakingWithoutCause: true)
+    }
+    if unchecked.has(.randomNumber) || !report.allowed.isEmpty { report.isExhaustive = false }
     if !report.isExhaustive {
+      runFewThreads()
       searchAtRandom()
-      slowDownThreads(at: slowSteps)
+      slowDownThreads()
     }
     if scenario.rules.stop != .afterEveryFault {
       let chosen = witnesses.first(where: endsSearch) ?? witnesses.first
@@ -51,64 +65,90 @@ final class Search {
     return finish()
   }
 
-  /// Returns the steps of the usual schedule at which a slow thread could matter.
-  private func searchInOrder() -> [Int] {
+  private func searchInOrder(upTo count: Int, wakingWithoutCause: Bool) {
     var tree = TreeSearch(bound: budget.preemptions)
-    var slowSteps: [Int] = []
-    let mostEffort = budget.preemptions == nil ? budget.effort / 3 : .max
-    while !isOver, report.schedules < budget.inOrder, effort < mostEffort, tree.advance() {
-      let run = attempt(tree)
-      let trace = run.scheduler.trace
-      tree.learn(from: trace)
+    let last = report.schedules + count
+    let mostEffort = budget.preemptions == nil ? effort + budget.effort / 3 : .max
+    while !isOver, report.schedules < last, effort < mostEffort, tree.advance() {
+      var schedule = base
+      schedule.wakesWithoutCause = wakingWithoutCause
+      let run = attempt(tree, under: schedule)
+      tree.learn(from: run.scheduler.trace)
       if report.schedules == 1 { report.output = run.log.output }
-      if trace.turns.isEmpty { slowSteps = SlowThread.steps(in: trace) }
-      if run.world.hasTriedLock, !base.stopsAtUnlocks {
-        base.stopsAtUnlocks = true
-        tree = TreeSearch(bound: budget.preemptions)
-      }
+      if run.scheduler.trace.turns.isEmpty, !wakingWithoutCause { usual = run.scheduler.trace }
+      if makeStepsFiner(after: run) { tree = TreeSearch(bound: budget.preemptions) }
     }
-    report.isComplete = tree.isFinished || isOver
-    report.isExhaustive = tree.isFinished && !tree.hasGaps && !isOver
-    return slowSteps
+    report.isComplete = report.isComplete && (tree.isFinished || isOver)
+    report.isExhaustive = report.isExhaustive && tree.isFinished && !tree.hasGaps && !isOver
+  }
+
+  /// Some switches matter only to some programs. Returns whether this has turned out to be one.
+  private func makeStepsFiner(after run: Run) -> Bool {
+    let before = base
+    if run.world.hasTriedLock { base.stopsAtUnlocks = true }
+    // A race that is allowed can still lead to another fault.
+    if report.allowed.contains(where: \.isRace) { base.stopsAtAccesses = true }
+    return base != before
   }
 
   private func searchAtRandom() {
-    for seed in 0..<budget.atRandom {
+    let mostEffort = max(budget.effort, effort + budget.effort / 2)
+    for number in 0..<max(0, budget.atRandom - report.randomSchedules) {
       // However long its runs are, a program gets one search of each manner.
-      guard !isOver, effort < budget.effort || seed < 5 else { break }
-      attempt(RandomSearch(seed: seed, steps: min(longestRun, 500)))
+      guard !isOver, effort < mostEffort || number < 5 else { break }
+      let seed = budget.seed &* 1_000_003 &+ number
+      var schedule = base
+      schedule.wakesWithoutCause = hasWaitedForCondition && number % 4 == 3
+      if unchecked.has(.randomNumber) { schedule.seed = 1 + seed % 1_000_000_000 }
+      attempt(RandomSearch(seed: seed, steps: min(longestRun, 500)), under: schedule)
       report.randomSchedules += 1
     }
   }
 
-  private func slowDownThreads(at steps: [Int]) {
+  private func runFewThreads() {
+    guard budget.effortForFewThreads > 0, let kinds = usual.flatMap(FewThreads.Kinds.init) else {
+      return
+    }
+    let mostEffort = effort + budget.effortForFewThreads
+    for number in 0..<budget.atRandom / 4 where !isOver && effort < mostEffort {
+      attempt(FewThreads(seed: budget.seed &* 1_000_003 &+ number, among: kinds), under: base)
+      report.randomSchedules += 1
+    }
+  }
+
+  private func slowDownThreads() {
     let mostEffort = effort + budget.effortForSlowThreads
-    for step in steps where !isOver && effort < mostEffort { attempt(SlowThread(from: step)) }
+    for step in usual.map(SlowThread.steps) ?? [] where !isOver && effort < mostEffort {
+      attempt(SlowThread(from: step), under: base)
+    }
   }
 
   @discardableResult
-  private func attempt(_ strategy: any Strategy) -> Run {
+  private func attempt(_ strategy: any Strategy, under schedule: Schedule) -> Run {
     report.schedules += 1
-    let run = run(base, by: strategy)
+    let run = run(schedule, by: strategy)
+    hasWaitedForCondition = hasWaitedForCondition || run.world.hasWaitedForCondition
     longestRun = max(longestRun, run.scheduler.trace.steps)
-    keepFaults(of: run, under: base)
+    keepFaults(of: run, under: schedule)
     for suspect in run.races.suspects where !isOver {
-      guard !witnesses.contains(where: \.seen.fault.isRace) else { break }
-      confirm(suspect.first, racesWith: suspect.second, in: run.scheduler.trace)
+      let known = witnesses.map(\.seen.fault) + report.allowed
+      guard !known.contains(where: \.isRace) else { break }
+      confirm(suspect.first, racesWith: suspect.second, in: run)
     }
     return run
   }
 
   /// Repeats a run up to the first access, holds its thread there, and leads the others on.
   private func confirm(
-    _ first: RaceDetector.Access, racesWith second: RaceDetector.Access, in earlier: Trace
+    _ first: RaceDetector.Access, racesWith second: RaceDetector.Access, in suspect: Run
   ) {
+    let earlier = suspect.scheduler.trace
     let heldKey = earlier.keys[first.thread]
     let pair = [heldKey, first.number.inThread, earlier.keys[second.thread]]
     suspicions[pair, default: 0] += 1
     // A pair that has been cleared is tried ever more rarely.
     guard suspicions[pair]?.nonzeroBitCount == 1 else { return }
-    var schedule = base
+    var schedule = suspect.schedule
     schedule.heldAccess = first.number.inRun
     let between = earlier.transitions.prefix(second.transition + 1).dropFirst(first.transition + 1)
     let guide = between.map { earlier.keys[$0.thread] }.filter { $0 != heldKey }
@@ -121,14 +161,21 @@ final class Search {
     _ schedule: Schedule, by strategy: (any Strategy)? = nil, detail: Log.Detail = .counts
   ) -> Run {
     let run = Run(
-      scenario, schedule: schedule, strategy: strategy ?? Replay(schedule.turns), detail: detail)
-    effort += run.scheduler.effort + run.log.count / 4
+      scenario, schedule: schedule, strategy: strategy ?? Replay(schedule.turns), detail: detail,
+      unchecked: unchecked)
+    unchecked.isInFirstRun = false
+    // A trap leaves its real thread behind, so there must not be too many.
+    effort += run.scheduler.effort + run.log.count / 4 + (run.scheduler.canAbandonLast ? 0 : 2_000)
     return run
   }
 
   private func keepFaults(of run: Run, under schedule: Schedule) {
     report.obstacle = run.faults.obstacle ?? report.obstacle
     for new in witnesses(in: run, under: schedule) {
+      if allowed.contains(new.seen.fault) {
+        report.allowed.insert(new.seen.fault)
+        continue
+      }
       guard let index = witnesses.firstIndex(where: { $0.seen.fault == new.seen.fault }) else {
         witnesses.append(new)
         continue
@@ -156,12 +203,11 @@ final class Search {
   private func shortened(_ witness: Witness) -> Witness {
     var best = witness
     var index = best.schedule.turns.count - 1
-    var effort = 0
-    while index >= 0, effort < Budget.effortForShortening {
+    let mostEffort = effort + Budget.effortForShortening
+    while index >= 0, effort < mostEffort {
       var shorter = best.schedule
       shorter.turns.remove(at: index)
       let run = run(shorter)
-      effort += run.scheduler.effort + (run.scheduler.canAbandonLast ? 0 : 2_000)
       let same = witnesses(in: run, under: shorter).first { $0.seen.fault == best.seen.fault }
       if let same, same.length < best.length { best = same }
       index = min(index, best.schedule.turns.count) - 1
@@ -176,6 +222,8 @@ final class Search {
       return witness.seen.finding(in: run, replay: witness.schedule)
     }
     report.findings = findings
+    report.unchecked = unchecked.uses
+    if !unchecked.uses.isEmpty { report.isExhaustive = false }
     return report
   }
 }

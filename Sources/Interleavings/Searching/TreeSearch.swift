@@ -89,7 +89,7 @@ final class TreeSearch: Strategy {
 
   /// Finds, in the run that has just ended, the choices that are still worth trying.
   func learn(from trace: Trace) {
-    if trace.wasForced { hasGaps = true }
+    if trace.hasGaps { hasGaps = true }
     let known = min(path.count, trace.transitions.count, repeatsFrom)
     let first = max(0, opening - 1)
     guard first < known else { return }
@@ -105,11 +105,13 @@ final class TreeSearch: Strategy {
       }
     }
     guard bound == nil else { return }
-    Causality.findReversals(in: trace, among: first..<known) { depth, thread in
-      let options = trace.offered[trace.transitions[depth].options]
-      guard let option = options.first(where: { $0.index == thread }) else { return false }
-      claim(option, at: depth, cost: path[depth].cost + 1)
-      return true
+    // Even where the run only repeats an earlier one, a wait may be the rival of an earlier step.
+    Causality.findReversals(in: trace, from: first) { [self] depth, reversal in
+      guard depth < known else { return }
+      for option in trace.offered[trace.transitions[depth].options] {
+        if case .thread(let thread) = reversal, thread != option.index { continue }
+        claim(option, at: depth, cost: path[depth].cost + 1)
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 extension StandIn {
   open class BlockOperation: Operation, @unchecked Sendable {
-    public private(set) var executionBlocks: [@Sendable () -> Void] = []
+    private var blocks: [@Sendable () -> Void] = []
+    open var executionBlocks: [@Sendable () -> Void] { blocks }
 
     public override init() {}
 
@@ -10,11 +11,11 @@ extension StandIn {
     }
 
     @preconcurrency open func addExecutionBlock(_ block: @escaping @Sendable () -> Void) {
-      executionBlocks.append(block)
+      blocks.append(block)
     }
 
     open override func main() {
-      let blocks = executionBlocks
+      let blocks = blocks
       guard blocks.count != 1 else { return blocks[0]() }
       DispatchQueue.concurrentPerform(iterations: blocks.count) { blocks[$0]() }
     }

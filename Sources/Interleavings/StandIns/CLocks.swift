@@ -5,7 +5,8 @@ extension StandIn {
   /// The results are those of the pthread functions.
   package enum CLocks {
     package static func makeLock(_ address: UnsafeRawPointer, isRecursive: Bool = false) -> Int32 {
-      Run.current.world.locks[UInt(bitPattern: address)] = Exclusion(isRecursive: isRecursive)
+      Run.current.world.locks[UInt(bitPattern: address)] = nil
+      _ = object(at: address, or: Exclusion(isRecursive: isRecursive))
       return 0
     }
 
@@ -40,7 +41,9 @@ extension StandIn {
       -> DispatchSemaphore
     {
       if value != nil { Run.current.world.locks[UInt(bitPattern: address)] = nil }
-      return object(at: address, or: DispatchSemaphore(value: value ?? 0))
+      let semaphore = object(at: address, or: DispatchSemaphore(value: value ?? 0))
+      semaphore.mayBeFreedInUse = true
+      return semaphore
     }
 
     /// Returns a number for `join`.
@@ -51,11 +54,15 @@ extension StandIn {
         thread.result = body()
         thread.hasEnded.raise("ends")
       }
-      // Odd, so that it is the address of nothing.
-      let number = UInt(2 * run.scheduler.threads.count + 1)
+      let number = handle(of: run.scheduler.threads.count - 1)
       run.world.locks[number] = thread
       return number
     }
+
+    package static var currentThread: UInt { handle(of: Run.current.threadIdentity) }
+
+    /// Odd, so that it is the address of nothing.
+    private static func handle(of identity: Int) -> UInt { UInt(bitPattern: 2 * identity + 3) }
 
     package static func join(_ number: UInt) -> UnsafeMutableRawPointer? {
       let run = Run.current
@@ -82,6 +89,9 @@ extension StandIn {
       at address: UnsafeRawPointer, or new: @autoclosure () -> Object
     ) -> Object {
       let key = UInt(bitPattern: address)
+      if let (range, field) = Run.current.running.context.lastField.take(), range.contains(key) {
+        Run.current.world.lockFields.insert(.init(address: range.lowerBound, field: field))
+      }
       let object = Run.current.world.locks[key] as? Object ?? new()
       Run.current.world.locks[key] = object
       return object

@@ -1,32 +1,54 @@
 import Foundation
 
-/// The threads that wait for a signal. The longest waiter is woken first, and none without cause.
+/// The threads that wait for a signal. A signal may wake any of them, and in some schedules a wait
+/// ends without one.
 final class Waiters {
   private let resource = Resource(ordersMemory: false)
-  private var waiting: [VirtualThread] = []
+  /// How many waits have begun, and how many of them are still going on.
+  private var arrivals: Int = 0
+  private var waiting: Int = 0
+  /// One for each signal that has yet to wake a thread: how many waits had begun by then. It goes
+  /// to whichever of those runs first.
+  private var signals: [Int] = []
 
   /// Returns false if the deadline came first.
   @discardableResult
   func wait(releasing lock: Exclusion, deadline: Nanoseconds? = nil) -> Bool {
     let run = Run.current
-    let thread = run.running
     run.step("begins to wait", on: resource)
-    waiting.append(thread)
+    defer { lock.take() }
+    guard !wakesWithoutCause(in: run) else {
+      lock.release()
+      run.record("wakes without a signal", isNote: true)
+      return true
+    }
+    let number = arrivals
+    arrivals += 1
+    waiting += 1
     lock.release()
-    let wasSignalled = run.block(for: "a condition", on: resource, deadline: deadline) {
-      !self.waiting.contains { $0 === thread }
+    let wasSignalled = run.block(for: "a condition", on: resource, deadline: deadline, isIdle: true)
+    {
+      self.signals.contains { $0 > number }
     }
-    if !wasSignalled {
-      run.scheduler.use(resource, .change)
-      waiting.removeFirst(of: thread)
-    }
-    lock.take()
+    if !wasSignalled { run.scheduler.use(resource, .change) }
+    waiting -= 1
+    if let index = signals.firstIndex(where: { $0 > number }) { signals.remove(at: index) }
     return wasSignalled
   }
 
   func wake(all: Bool) {
     Run.current.step("signals", on: resource)
-    waiting = all ? [] : Array(waiting.dropFirst())
+    let unwoken = waiting - signals.count
+    signals += repeatElement(arrivals, count: all ? unwoken : min(1, unwoken))
+  }
+
+  /// Every other wait does, so a loop around it still gets to sleep. A scenario's own waits don't.
+  private func wakesWithoutCause(in run: Run) -> Bool {
+    guard run.running.trail.quietness == 0 else { return false }
+    run.world.hasWaitedForCondition = true
+    guard run.schedule.wakesWithoutCause else { return false }
+    run.running.context.wasWokenWithoutCause.toggle()
+    return run.running.context.wasWokenWithoutCause
   }
 }
 
@@ -44,15 +66,18 @@ extension StandIn {
   }
 
   /// Unlike the other locks, it may be unlocked by another thread than the one that locked it.
-  open class NSConditionLock: NSLocking, Unwatched, @unchecked Sendable {
-    public var name: String?
+  open class NSConditionLock: StandInObject, NSLocking, Unwatched, @unchecked Sendable {
+    open var name: String?
     private let resource = Resource()
     private var value: Int
     private var isHeld: Bool = false
 
-    public init(condition: Int = 0) {
+    public init(condition: Int) {
       value = condition
+      super.init()
     }
+
+    public override convenience init() { self.init(condition: 0) }
 
     open var condition: Int {
       Run.current.step("reads the condition", on: resource, .look)
@@ -77,11 +102,12 @@ extension StandIn {
       if new != value { run.progress() }
       value = new
       isHeld = false
+      run.letOthersLook()
     }
 
     private func take(when wanted: Int?, before limit: Date) -> Bool {
       let isTaken = Run.current.wait(
-        for: "a lock", on: resource, kind: .lock, deadline: limit.deadline
+        for: "a lock", on: resource, kind: .lock, deadline: limit.deadline, isIdle: wanted != nil
       ) {
         !self.isHeld && wanted ?? self.value == self.value
       }

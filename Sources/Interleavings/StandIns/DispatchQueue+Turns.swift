@@ -19,6 +19,7 @@ extension StandIn.DispatchQueue {
       self.perform(ticket, in: run, block)
       next()
     }
+    run.letOthersLook()
   }
 
   func runHere<Result>(
@@ -60,6 +61,7 @@ extension StandIn.DispatchQueue {
     return Wait(subject: subject, site: run.site(place), resource: order) { [self] in
       if isGlobal { return true }
       guard suspensions == 0, isActive else { return false }
+      if isActor { return mayRunJob(with: ticket) }
       return line.first { $0 === ticket || $0.isExclusive || ticket.isExclusive } === ticket
     }
   }
@@ -68,9 +70,15 @@ extension StandIn.DispatchQueue {
     -> Result
   {
     let thread = run.running
+    let outer = thread.context.currentQueue
     thread.context.queues.append(self)
-    defer { thread.context.queues.removeLast() }
+    thread.context.currentQueue = self
+    defer {
+      thread.context.queues.removeLast()
+      thread.context.currentQueue = outer
+    }
     guard !isGlobal else { return try work() }
+    if isActor { beginJob(with: ticket, in: run) }
     run.scheduler.use(suspension, .look)
     run.scheduler.use(ticket.isExclusive ? afterAll : afterExclusive, .follow)
     thread.context.guards += 1
@@ -81,7 +89,23 @@ extension StandIn.DispatchQueue {
       line.removeFirst(of: ticket)
     }
     guard let target, !target.isGlobal else { return try work() }
-    return try target.runHere(work)
+    return try target.runHere {
+      thread.context.currentQueue = self
+      return try work()
+    }
+  }
+
+  /// Jobs of one priority keep their order. Of two priorities, either may go first.
+  private func mayRunJob(with ticket: Ticket) -> Bool {
+    line.first { $0.priority >= ticket.priority } === ticket
+  }
+
+  /// While it runs, a job stands at the head of the line, where nothing can pass it.
+  private func beginJob(with ticket: Ticket, in run: Run) {
+    run.scheduler.use(turns, priorities.count > 1 ? .change : .look)
+    ticket.priority = .max
+    line.removeFirst(of: ticket)
+    line.insert(ticket, at: 0)
   }
 
   func send(

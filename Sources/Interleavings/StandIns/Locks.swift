@@ -4,9 +4,11 @@ import Foundation
 final class Exclusion {
   let resource = Resource()
   private let isRecursive: Bool
-  private(set) var owner: VirtualThread?
+  /// The identities of the real threads that hold it.
+  private var owner: Int?
+  private var readers: [Int] = []
   private var depth: Int = 0
-  private var readers: [VirtualThread] = []
+  private var lastTaker: Int?
   /// Readers don't order each other, so only a writer learns from them.
   private let afterReaders = Resource()
 
@@ -14,10 +16,13 @@ final class Exclusion {
     self.isRecursive = isRecursive
   }
 
+  var isOwned: Bool { owner == Run.current.threadIdentity }
+
   @discardableResult
   func take(toRead: Bool = false, at place: Caller? = nil, deadline: Nanoseconds? = nil) -> Bool {
     let run = Run.current
-    if isRecursive, owner === run.running {
+    if deadline != nil { run.world.hasTriedLock = true }
+    if isRecursive, isOwned {
       run.record("takes its lock again", at: place)
     } else {
       let use: Resource.Use = toRead ? .look : .take
@@ -26,7 +31,11 @@ final class Exclusion {
       ) {
         self.isFree(toRead: toRead)
       }
-      guard isTaken else { return false }
+      guard isTaken else {
+        // It could have come before a reader, which only looks.
+        run.scheduler.use(resource, .change)
+        return false
+      }
     }
     enter(toRead: toRead, in: run)
     return true
@@ -36,7 +45,7 @@ final class Exclusion {
     let run = Run.current
     run.world.hasTriedLock = true
     run.step("tries the lock", on: resource, at: place)
-    guard isFree(toRead: toRead) || isRecursive && owner === run.running else { return false }
+    guard isFree(toRead: toRead) || isRecursive && isOwned else { return false }
     enter(toRead: toRead, in: run)
     return true
   }
@@ -44,32 +53,43 @@ final class Exclusion {
   func release() {
     let run = Run.current
     let thread = run.running
-    let isReader = readers.contains { $0 === thread }
-    guard owner === thread || isReader else {
-      run.trap("a lock is unlocked by a thread that doesn't hold it")
+    let identity = run.threadIdentity
+    let isReader = readers.contains(identity)
+    guard owner == identity || isReader else {
+      let hasMoved = lastTaker == thread.index && (owner != nil || !readers.isEmpty)
+      run.trap(
+        hasMoved
+          ? "a lock is unlocked after an await, and by then the task may be on another thread"
+          : "a lock is unlocked by a thread that doesn't hold it")
     }
     if depth <= 1, run.schedule.stopsAtUnlocks { run.pause(Wait(resource: resource)) }
-    thread.context.guards -= 1
+    // On the main queue, one block may unlock what another has locked.
+    thread.context.guards = max(0, thread.context.guards - 1)
     if let index = thread.trail.locks.lastIndex(where: { $0.lock === self }) {
       thread.trail.locks.remove(at: index)
     }
-    if owner === thread { depth -= 1 } else { readers.removeFirst(of: thread) }
+    if let index = readers.firstIndex(of: identity) {
+      readers.remove(at: index)
+    } else {
+      depth -= 1
+    }
     guard depth == 0 else { return }
     owner = nil
     run.scheduler.use(resource, isReader ? .look : .release)
     if isReader { run.scheduler.use(afterReaders, .publish) }
     // Its end tells its group, and the explorer can't stop it just before that.
-    if thread.context.task?.isInGroup == true { run.pause() }
+    if thread.context.task?.isInGroup == true { run.pause() } else { run.letOthersLook() }
   }
 
   private func isFree(toRead: Bool) -> Bool { owner == nil && (toRead || readers.isEmpty) }
 
   private func enter(toRead: Bool, in run: Run) {
     run.running.context.guards += 1
+    lastTaker = run.running.index
     if run.log.isRecording { run.running.trail.locks.append((self, run.site())) }
-    guard !toRead else { return readers.append(run.running) }
+    guard !toRead else { return readers.append(run.threadIdentity) }
     run.scheduler.learn(from: afterReaders)
-    owner = run.running
+    owner = run.threadIdentity
     depth += 1
   }
 }
@@ -87,11 +107,11 @@ extension StandIn {
   }
 
   /// What Foundation's locks have in common.
-  open class Lock: NSLocking, ComparedByIdentity, Unwatched, @unchecked Sendable {
-    public var name: String?
+  open class Lock: StandInObject, NSLocking, Unwatched, @unchecked Sendable {
+    open var name: String?
     lazy var exclusion = Exclusion(isRecursive: self is NSRecursiveLock)
 
-    public init() {}
+    public override init() {}
 
     open func lock() { exclusion.take() }
     open func unlock() { exclusion.release() }
@@ -127,7 +147,7 @@ extension StandIn {
       return try value.change(body)
     }
 
-    public func withLockIfAvailable<Result, Failure>(
+    public func withLockIfAvailable<Result: ~Copyable, Failure>(
       file: StaticString = #filePath, line: UInt = #line,
       _ body: (inout Value) throws(Failure) -> Result
     ) throws(Failure) -> Result? {
@@ -161,8 +181,9 @@ extension StandIn {
     }
 
     public func precondition(_ ownership: Ownership) {
-      let isOwner = mutex.exclusion.owner === Run.current.running
-      if isOwner != (ownership == .owner) { Run.current.trap("a lock's precondition fails") }
+      if mutex.exclusion.isOwned != (ownership == .owner) {
+        Run.current.trap("a lock's precondition fails")
+      }
     }
   }
 }

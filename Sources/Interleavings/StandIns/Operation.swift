@@ -3,7 +3,7 @@ import Foundation
 extension StandIn {
   /// An operation that is being observed, as it is on Apple's platforms: each notification reads
   /// the property that it names.
-  open class Operation: OperationRoot, @unchecked Sendable {
+  open class Operation: StandInObject, @unchecked Sendable {
     public typealias QueuePriority = Foundation.Operation.QueuePriority
 
     /// A `didChangeValue`, as an observer received it.
@@ -35,6 +35,7 @@ extension StandIn {
     /// Called inside each `willChangeValue` and `didChangeValue` that an observer can hear.
     var onNotification: (() -> Void)?
     var queue: OperationQueue?
+    var isInsideStart: Bool = false
     var observers = Observers()
     /// What its queue believes, and the number of the read that said so.
     private(set) var readiness: (isReady: Bool, read: Int) = (false, 0)

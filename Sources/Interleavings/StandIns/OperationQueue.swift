@@ -2,21 +2,22 @@ import Foundation
 
 extension StandIn {
   /// Starts ready operations by priority, and then in the order in which they were added.
-  open class OperationQueue: ComparedByIdentity, Unwatched, @unchecked Sendable {
+  open class OperationQueue: StandInObject, Unwatched, @unchecked Sendable {
     /// Runs after everything that was added before it, and before everything that is added after.
     private final class Barrier: BlockOperation, @unchecked Sendable {}
 
     public static let defaultMaxConcurrentOperationCount: Int = -1
-    public static var main: OperationQueue { Run.current.world.mainOperationQueue }
+    open class var main: OperationQueue { Run.current.world.mainOperationQueue }
 
-    public static var current: OperationQueue? {
+    open class var current: OperationQueue? {
       Run.current.running.context.operationQueue ?? (Thread.isMainThread ? main : nil)
     }
 
     open var name: String?
     open var qualityOfService: QualityOfService = .default
     open var underlyingQueue: DispatchQueue?
-    public private(set) lazy var progress = Progress(totalUnitCount: 0)
+    open var progress: Progress { ownProgress }
+    private lazy var ownProgress = Progress(totalUnitCount: 0)
 
     private let resource = Resource(ordersMemory: false)
     /// What its operations have done, which those that had to wait for them may rely on.
@@ -28,12 +29,13 @@ extension StandIn {
     private var waiting: [Operation] = []
     private var hasHadBarrier: Bool = false
 
-    public init() {}
+    public override init() {}
 
     init(on queue: DispatchQueue) {
       underlyingQueue = queue
       column = queue.column
       width = 1
+      super.init()
     }
 
     /// - Parameter name: What a schedule calls its operations.
@@ -45,7 +47,7 @@ extension StandIn {
     }
 
     open var maxConcurrentOperationCount: Int {
-      get { width }
+      get { update { width } }
       set { update(.change) { width = newValue } }
     }
 
@@ -74,6 +76,7 @@ extension StandIn {
         operation.flatMap { $0.queue?.complaint(about: $0) }
       }
       operation.tellQueueOfReadiness()
+      run.letOthersLook()
     }
 
     @preconcurrency open func addOperation(_ block: @escaping @Sendable () -> Void) {
@@ -149,7 +152,9 @@ extension StandIn {
         run.record("starts \(operation.title)", isNote: true)
         operation.markStart()
         queue.perform(ticket, in: run) {
+          operation.isInsideStart = true
           operation.start()
+          operation.isInsideStart = false
           // Foundation on Linux looks once more, and so forgives a missing notification.
           if !operation.hasLeft, run.quietly({ operation.isFinished }) { operation.leave() }
         }
@@ -158,6 +163,8 @@ extension StandIn {
 
     private func complaint(about operation: Operation) -> String? {
       let title = operation.title.prefix(1).uppercased() + operation.title.dropFirst()
+      // Its thread will say whether it is stuck, or is only a worker that waits for more.
+      if operation.isInsideStart, Run.current.world.hasProgramReturned { return nil }
       guard isWaiting(operation) else { return "\(title) has started, and has not finished." }
       guard !isPaused, !operation.readiness.isReady else { return nil }
       let cause = operation.unfinishedDependency.map { other in

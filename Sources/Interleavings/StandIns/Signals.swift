@@ -1,15 +1,24 @@
 import Foundation
 
 extension StandIn {
-  public final class DispatchSemaphore: ComparedByIdentity, Unwatched, @unchecked Sendable {
+  public final class DispatchSemaphore: DispatchObject, @unchecked Sendable {
     private let resource = Resource()
     private var value: Int
+    private let firstValue: Int
     /// Then it serves as a lock, which a task may wait for.
-    private let beginsAtOne: Bool
+    private var beginsAtOne: Bool { firstValue == 1 }
+    /// Dispatch's own traps if it is freed below its first value. The C library's doesn't.
+    var mayBeFreedInUse: Bool = false
 
     public init(value: Int) {
+      if value < 0 { Run.current.trap("a semaphore is made with a negative value") }
       self.value = value
-      beginsAtOne = value == 1
+      firstValue = value
+    }
+
+    deinit {
+      guard value < firstValue, !mayBeFreedInUse else { return }
+      Run.ofThisThread?.trap("a semaphore is freed with a lower value than it was made with")
     }
 
     public func wait() { _ = wait(until: nil) }
@@ -26,6 +35,7 @@ extension StandIn {
       run.step("signals", on: resource)
       if !beginsAtOne { run.progress() }
       value += 1
+      run.letOthersLook()
       return 0
     }
 
@@ -33,15 +43,20 @@ extension StandIn {
       let run = Run.current
       let isTaken =
         beginsAtOne
-        ? run.wait(for: "a semaphore", on: resource, deadline: deadline) { self.value > 0 }
-        : run.block(for: "a semaphore", on: resource, deadline: deadline) { self.value > 0 }
+        ? run.wait(for: "a semaphore", on: resource, .take, deadline: deadline) { self.value > 0 }
+        : run.block(
+          for: "a semaphore", on: resource, .take, deadline: deadline, isIdle: firstValue == 0
+        ) {
+          self.value > 0
+        }
       if isTaken { value -= 1 }
       return isTaken ? .success : .timedOut
     }
   }
 
-  public final class DispatchGroup: ComparedByIdentity, Unwatched, @unchecked Sendable {
-    /// Members may leave in any order, so to leave only looks at it.
+  public final class DispatchGroup: DispatchObject, @unchecked Sendable {
+    /// Members may leave in any order, so to leave only looks at it, unless the last one to
+    /// leave has a notification to send.
     private let count = Resource(ordersMemory: false)
     /// What its members have done. A notification begins a new one, since it doesn't come after
     /// those that join later.
@@ -51,7 +66,7 @@ extension StandIn {
     private var timesEmptied: Int = 0
     private var whenEmpty: [(_ rounds: [Resource]) -> Void] = []
 
-    public init() {}
+    public override init() {}
 
     public func enter() {
       Run.current.step("enters the group", on: count)
@@ -61,13 +76,17 @@ extension StandIn {
 
     public func leave() {
       let run = Run.current
-      run.step("leaves the group", on: count, .look)
+      run.pause(Wait(resource: count))
+      run.running.activity.idleSteps += 1
+      run.scheduler.use(count, whenEmpty.isEmpty ? .look : .change)
+      run.record("leaves the group")
       guard members > 0 else { run.trap("a group is left more often than it was entered") }
       run.progress()
       run.scheduler.use(work, .publish)
       members -= 1
       if members == 0 { timesEmptied += 1 }
       notifyIfEmpty()
+      run.letOthersLook()
     }
 
     public func wait() { _ = wait(until: nil) }
@@ -95,15 +114,24 @@ extension StandIn {
       notifyIfEmpty()
     }
 
+    @_disfavoredOverload public func notify(
+      qos: DispatchQoS, flags: DispatchWorkItemFlags, queue: DispatchQueue,
+      execute work: @escaping () -> Void
+    ) {
+      notify(flags: flags, queue: queue, line: 0, execute: work)
+    }
+
     public func notify(queue: DispatchQueue, work item: DispatchWorkItem) {
       notify(flags: item.flags, queue: queue, execute: item.perform)
     }
 
     private func wait(until deadline: Nanoseconds?) -> DispatchTimeoutResult {
       let run = Run.current
-      let before = timesEmptied
+      // It returns if the group is empty at any moment from now on, so the moment matters.
+      run.quietly { run.step("begins to wait", on: count) }
+      let before = members == 0 ? -1 : timesEmptied
       let isOver = run.block(for: "a group", on: count, deadline: deadline) {
-        self.members == 0 || self.timesEmptied > before
+        self.timesEmptied > before
       }
       for round in rounds where isOver { run.scheduler.use(round, .follow) }
       if !isOver { run.scheduler.use(count, .change) }
@@ -120,57 +148,4 @@ extension StandIn {
     }
   }
 
-  public final class DispatchWorkItem: Unwatched, @unchecked Sendable {
-    let flags: DispatchWorkItemFlags
-    private let block: () -> Void
-    private let cancellation = Flag()
-    private let hasRun = Flag()
-    private var followers: [() -> Void] = []
-
-    public init(
-      qos: DispatchQoS = .unspecified, flags: DispatchWorkItemFlags = [],
-      block: @escaping () -> Void
-    ) {
-      self.flags = flags
-      self.block = block
-    }
-
-    public var isCancelled: Bool { cancellation.read("the work item's isCancelled") }
-    public func cancel() { cancellation.raise("cancels the work item") }
-
-    public func perform() {
-      if !isCancelled { block() }
-      Run.current.quietly { hasRun.raise("the work item ends") }
-      tellFollowers()
-    }
-
-    public func wait() { _ = wait(timeout: .distantFuture) }
-
-    public func wait(timeout: DispatchTime) -> DispatchTimeoutResult {
-      let hasRun = hasRun
-      let isOver = Run.current.block(
-        for: "a work item", on: hasRun.resource, deadline: timeout.deadline
-      ) { hasRun.isRaised }
-      return isOver ? .success : .timedOut
-    }
-
-    public func notify(
-      qos: DispatchQoS = .unspecified, flags: DispatchWorkItemFlags = [], queue: DispatchQueue,
-      execute work: @escaping () -> Void
-    ) {
-      Run.current.step("asks to be notified", on: hasRun.resource)
-      followers.append { queue.send(work, flags: flags) }
-      if hasRun.isRaised { tellFollowers() }
-    }
-
-    public func notify(queue: DispatchQueue, execute item: DispatchWorkItem) {
-      notify(queue: queue, execute: item.perform)
-    }
-
-    private func tellFollowers() {
-      let due = followers
-      followers = []
-      for send in due { send() }
-    }
-  }
 }

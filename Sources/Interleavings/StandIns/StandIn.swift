@@ -19,6 +19,12 @@ public enum StandIn {
     Run.current.unsupported(what)
   }
 
+  /// Ends the run as a failed assertion of XCTest or Swift Testing.
+  package static func failAssertion(_ message: String) -> Never {
+    Run.current.record("fails an assertion")
+    Run.current.fail(.failedAssertion, .other(message))
+  }
+
   /// Ends the exploration at a stop that a tool has put in the source.
   public static func stop(_ number: Int) -> Never {
     Run.current.giveUp(.stop(number), callers: Hooks.callers())

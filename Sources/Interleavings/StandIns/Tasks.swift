@@ -5,6 +5,7 @@ import Foundation
 
 /// What the explorer knows of a task.
 struct TaskState {
+  let id: UInt32?
   let isInGroup: Bool
   var hasChildren: Bool = false
 }
@@ -29,6 +30,8 @@ extension StandIn.DispatchQueue: SerialExecutor {
     // To wake another task, the runtime may be holding a lock, so nothing else may run now.
     if known == nil || known === run.running { awaitChanceToJoin(in: run) }
     let ticket = join(in: run)
+    ticket.priority = job.priority.rawValue
+    if isActor { priorities.insert(ticket.priority) }
     let wait = turn(of: ticket, in: run)
     let body = { [self] in
       perform(ticket, in: run) { job.runSynchronously(on: executor) }
@@ -38,10 +41,11 @@ extension StandIn.DispatchQueue: SerialExecutor {
     run.record("starts a task")
     if job.isChild { run.running.context.task?.hasChildren = true }
     let thread = run.scheduler.spawn(run.world.name("task"), after: wait, body: body)
-    thread.context.task = TaskState(isInGroup: job.isInGroup)
+    thread.context.task = TaskState(id: job.taskID, isInGroup: job.isInGroup)
     if let id = job.taskID { run.world.tasks[id] = thread }
     // The next `addTaskUnlessCancelled` looks at that unseen.
     if job.isInGroup { run.quietly { run.step("adds a task", on: run.world.taskTree, .look) } }
+    if !job.isChild { run.letOthersLook() }
   }
 
   public func asUnownedSerialExecutor() -> UnownedSerialExecutor {
@@ -49,7 +53,11 @@ extension StandIn.DispatchQueue: SerialExecutor {
   }
 
   public func checkIsolated() {
-    if !isCurrent { Run.current.trap("code that belongs to an actor runs outside it") }
+    guard !isCurrent else { return }
+    Run.current.trap(
+      isMain
+        ? "this code belongs to the main actor, and was called on another thread"
+        : "this code belongs to an actor, and was called from outside it")
   }
 
   /// The runtime's name for the global executor is all zeros.
@@ -90,15 +98,29 @@ extension StandIn {
 
     package static func executor(of actor: AnyObject) -> UnownedSerialExecutor {
       let run = Run.current
-      let key = ObjectIdentifier(actor)
-      // An actor that has gone may have had the same address.
-      if run.world.actors[key]?.actor == nil {
-        let queue = DispatchQueue(label: "")
-        queue.isActor = true
-        run.world.actors[key] = World.KnownActor(actor: actor, queue: queue)
-        run.world.executors.append(queue)
+      let address = UInt(bitPattern: ObjectIdentifier(actor))
+      if let known = run.world.actors[address] { return known.asUnownedSerialExecutor() }
+      let queue = DispatchQueue(label: "")
+      queue.isActor = true
+      run.world.actors[address] = queue
+      run.world.executors.append(queue)
+      return queue.asUnownedSerialExecutor()
+    }
+
+    static var currentID: UInt32? {
+      withUnsafeCurrentTask { task in task.flatMap { unsafeBitCast($0, to: UnownedJob.self).taskID }
       }
-      return (run.world.actors[key]?.queue ?? .main).asUnownedSerialExecutor()
+    }
+
+    /// A task that was started at once still runs on its caller's thread, which it must not keep
+    /// waiting.
+    static func leaveCallersThread() async {
+      let run = Run.current
+      guard run.running.context.task?.id != currentID else { return }
+      // Not with the real Task.yield(), which gives the task to a real thread.
+      await withUnsafeContinuation { task in
+        _ = run.scheduler.spawn(run.world.name("task")) { task.resume() }
+      }
     }
 
     package static var isCancelled: Bool { look { Task.isCancelled } }
@@ -117,20 +139,32 @@ extension StandIn {
       cancel { group.cancelAll() }
     }
 
+    @available(macOS 14, iOS 17, *)
+    package static func cancel(_ group: DiscardingTaskGroup) { cancel { group.cancelAll() } }
+
+    @available(macOS 14, iOS 17, *)
+    package static func cancel<Failure>(_ group: ThrowingDiscardingTaskGroup<Failure>) {
+      cancel { group.cancelAll() }
+    }
+
     /// As an async function, it has already let go of the caller's actor.
     package static func yield() async {
+      await leaveCallersThread()
       let run = Run.current
       run.running.activity.idleSteps += 1
       run.pause()
+      run.changeThread()
       run.record("yields")
     }
 
     /// Keeps the thread, which costs nothing here.
-    static func sleep(until deadline: Nanoseconds?) throws {
+    static func sleep(until deadline: Nanoseconds?) async throws {
+      await leaveCallersThread()
       let run = Run.current
       let isCancelled = withUnsafeCurrentTask { task in
         run.wait(
-          for: "time to pass", on: run.world.taskTree, .look, deadline: deadline, suspends: true
+          for: "time to pass", on: run.world.taskTree, .look, deadline: deadline, suspends: true,
+          isIdle: true
         ) {
           task?.isCancelled == true
         }
@@ -164,82 +198,5 @@ extension StandIn {
       cancel()
       run.runDeferred()
     }
-  }
-
-  /// The runtime calls a handler under a lock of its own, where no other thread may take over. So
-  /// this one runs just after, and its task waits for it as it would have for that lock.
-  package final class CancellationHandler: @unchecked Sendable {
-    private var body: (() -> Void)?
-    private var isDue: Bool = false
-    private let order = Resource()
-
-    package init(_ body: @escaping () -> Void) {
-      self.body = body
-      look("sets a cancellation handler")
-      Run.current.scheduler.use(order, .publish)
-    }
-
-    package func didInstall() { Run.current.runDeferred() }
-    package func willRemove() { look("removes a cancellation handler") }
-
-    package func cancel() {
-      let run = Run.current
-      isDue = true
-      run.running.context.deferred.append { [self] in
-        run.scheduler.use(order, .follow)
-        body?()
-        run.scheduler.use(order, .publish)
-        isDue = false
-      }
-    }
-
-    package func awaitEnd() {
-      let run = Run.current
-      if isDue {
-        run.wait(for: "its cancellation handler", on: nil, suspends: true) { !self.isDue }
-      }
-      run.scheduler.use(order, .follow)
-      body = nil
-    }
-
-    private func look(_ text: String) {
-      let run = Run.current
-      run.quietly { run.step(text, on: run.world.taskTree, .look) }
-    }
-  }
-
-  /// Stands in for checked and unsafe continuations alike.
-  public struct Continuation<Success, Failure: Error>: Unwatched, @unchecked Sendable {
-    private let real: UnsafeContinuation<Unchecked<Result<Success, Failure>>, Never>
-    private let isResumed: Flag
-
-    package static func suspend(isolation: isolated (any Actor)?, _ body: (Self) -> Void) async
-      -> Result<Success, Failure>
-    {
-      let isResumed = Flag()
-      Run.current.expectToEnd(.neverResumed) {
-        isResumed.isRaised ? nil : "A continuation is never resumed, so its task waits for ever."
-      }
-      let result = await withUnsafeContinuation { body(Self(real: $0, isResumed: isResumed)) }
-      Run.current.scheduler.use(isResumed.resource, .follow)
-      return result.value
-    }
-
-    public func resume(with result: Result<Success, Failure>) {
-      let run = Run.current
-      run.pause(Wait(resource: isResumed.resource))
-      let wasResumed = isResumed.isRaised
-      isResumed.raiseNow("resumes a continuation")
-      if wasResumed { run.fail(.resumedTwice, .other("A continuation is resumed twice.")) }
-      real.resume(returning: Unchecked(result))
-    }
-
-    public func resume<Thrown>(with result: Result<Success, Thrown>) where Failure == any Error {
-      resume(with: result.mapError { $0 as any Error })
-    }
-
-    public func resume(returning value: Success) { resume(with: .success(value)) }
-    public func resume(throwing error: Failure) { resume(with: .failure(error)) }
-    public func resume() where Success == Void { resume(returning: ()) }
   }
 }

@@ -1,7 +1,7 @@
 import Foundation
 
 extension StandIn {
-  open class Thread: ComparedByIdentity, Unwatched, @unchecked Sendable {
+  open class Thread: StandInObject, Unwatched, @unchecked Sendable {
     open var name: String?
     open var qualityOfService: QualityOfService = .default
     open var stackSize: Int = 1 << 19
@@ -12,7 +12,7 @@ extension StandIn {
     private let hasEnded = Flag()
     private let cancellation = Flag()
 
-    public init() {}
+    public override init() {}
 
     @preconcurrency public convenience init(block: @escaping @Sendable () -> Void) {
       self.init()
@@ -20,10 +20,14 @@ extension StandIn {
     }
 
     public static var main: Thread { Run.current.world.mainThread }
-    public static var isMainThread: Bool { DispatchQueue.main.isCurrent }
-    public static var callStackSymbols: [String] { [] }
+    open class var isMainThread: Bool { Run.current.threadIdentity == ThreadContext.mainIdentity }
+    open class var mainThread: Thread { main }
+    open class var callStackSymbols: [String] { [] }
+    open class var callStackReturnAddresses: [NSNumber] { [] }
+    open class func isMultiThreaded() -> Bool { true }
+    open class func exit() { StandIn.unsupported("Thread.exit(), which has no stand-in") }
 
-    public static var current: Thread {
+    open class var current: Thread {
       let running = Run.current.running
       if isMainThread { return main }
       let thread = running.context.thread ?? Thread()
@@ -31,22 +35,24 @@ extension StandIn {
       return thread
     }
 
-    @preconcurrency public static func detachNewThread(_ body: @escaping @Sendable () -> Void) {
+    @preconcurrency open class func detachNewThread(_ body: @escaping @Sendable () -> Void) {
       Thread(block: body).start()
     }
 
-    public static func sleep(forTimeInterval interval: TimeInterval) {
+    open class func sleep(forTimeInterval interval: TimeInterval) {
       sleep(until: Run.current.date + interval)
     }
 
-    public static func sleep(until date: Date) {
-      Run.current.wait(for: "time to pass", on: nil, deadline: date.deadline) { false }
+    open class func sleep(until date: Date) {
+      Run.current.wait(for: "time to pass", on: nil, deadline: date.deadline, isIdle: true) {
+        false
+      }
     }
 
     open var isMainThread: Bool { self === Self.main }
     open var isCancelled: Bool { cancellation.read("the thread's isCancelled") }
     open var isFinished: Bool { hasEnded.read("the thread's isFinished") }
-    open var isExecuting: Bool { hasStarted.isRaised && !isFinished }
+    open var isExecuting: Bool { hasStarted.read("the thread's start") && !isFinished }
 
     open func main() { block?() }
     open func cancel() { cancellation.raise("cancels the thread") }
@@ -61,6 +67,7 @@ extension StandIn {
         block = nil
         run.quietly { hasEnded.raise("ends") }
       }
+      run.letOthersLook()
     }
   }
 }

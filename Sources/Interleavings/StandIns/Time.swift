@@ -109,7 +109,7 @@ extension StandIn {
     public var minimumResolution: Duration { .nanoseconds(1) }
 
     public func sleep(until deadline: Instant, tolerance: Duration? = nil) async throws {
-      try Tasks.sleep(until: deadline.offset.deadline)
+      try await Tasks.sleep(until: deadline.offset.deadline)
     }
   }
 }

@@ -2,6 +2,7 @@ import Basics
 import CourseEngine
 import Exploring
 import Foundation
+import Schedules
 import Toolchain
 
 extension Subcommand {
@@ -10,6 +11,9 @@ extension Subcommand {
     summary: "Run your func scenario() under many schedules, and show one in which it fails.",
     options: [
       Option("--entry", "NAME", help: "The function to run, if it is not called scenario."),
+      Option("--schedules", "N", help: "Try up to N schedules, however long they take."),
+      Option("--seed", "N", help: "Try other random schedules. The default is 0."),
+      Option("--allow", "ID", help: "Pass over findings with this id. It may be repeated."),
       Option("--replay", "TOKEN", help: "Run only the schedule that a finding named."),
       Option("--step", help: "Be the scheduler: choose by hand who runs next."),
       Option("--html", "FILE", help: "Write the failing run as a page."),
@@ -23,9 +27,10 @@ extension Subcommand {
     let files = try paths.map(SourceFile.init)
     let page = try arguments.page()
     let entry = arguments.value("--entry") ?? "scenario"
+    let request = try arguments.request()
     let compiler = try Compiler(courseAt: Course.find(orBuiltFrom: true).root)
     return try ExploredProgram.calling(entry, in: files, compiler: compiler) { program in
-      let result = try ProgramExploration(of: program, replay: arguments.value("--replay"))
+      let result = try ProgramExploration(of: program, entry: entry, request: request)
       let findings = result.report.findings
       if let page {
         let runs = try findings.map {
@@ -43,5 +48,23 @@ extension Subcommand {
       if arguments.has("--json") { try Console.json(result) } else { Console.verbatim(result.text) }
       return findings.isEmpty
     }
+  }
+}
+
+extension Arguments {
+  fileprivate func request() throws -> Request {
+    var budget = try number("--schedules", in: 1...1_000_000_000).map(Budget.program) ?? .program
+    budget.seed = try number("--seed", in: 0...1_000_000_000) ?? 0
+    var request = Request(
+      try value("--replay").map { .replay(try Schedule(typed: $0)) } ?? .search(budget))
+    for id in values["--allow", default: []].flatMap({ $0.components(separatedBy: ",") }) {
+      guard let fault = Fault(rawValue: id.trimmed.lowercased()) else {
+        let advice = suggestion(for: id, among: Fault.allCases.map(\.rawValue))
+        throw CourseError(
+          Terminal.harmless("No finding has the id '\(id)'. \(advice ?? "An id follows the ✗.")"))
+      }
+      request.allowed.insert(fault)
+    }
+    return request
   }
 }

@@ -37,14 +37,12 @@ public func exploredUnownedRetain(_ object: UInt) -> UInt {
 
 @_cdecl("explorer_weakLoadStrong")
 public func exploredWeakLoad(_ reference: UInt) -> UInt {
-  Hooks.willFollowWeakReference()
-  return Hooks.runtime.weakLoad(reference, 0, 0)
+  Hooks.followWeakReference { Hooks.runtime.weakLoad(reference, 0, 0) }
 }
 
 @_cdecl("explorer_unownedRetainStrong")
 public func exploredUnownedLoad(_ object: UInt) -> UInt {
-  Hooks.willFollowWeakReference()
-  return Hooks.runtime.unownedLoad(object, 0, 0)
+  Hooks.followWeakReference { Hooks.runtime.unownedLoad(object, 0, 0) }
 }
 
 @_cdecl("explorer_deallocClassInstance")

@@ -69,6 +69,8 @@ public func os_unfair_lock_trylock(_ lock: os_unfair_lock_t) -> Bool { Locks.try
     return 0
   }
 
+  public func pthread_self() -> pthread_t { unsafeBitCast(Locks.currentThread, to: pthread_t.self) }
+
   private func number(of thread: pthread_t) -> UInt { UInt(bitPattern: thread) }
 #else
   // Apple's lock, so that an app's code can be explored on Linux.
@@ -86,6 +88,8 @@ public func os_unfair_lock_trylock(_ lock: os_unfair_lock_t) -> Bool { Locks.try
     thread.pointee = Locks.startThread { body(argument) }
     return 0
   }
+
+  public func pthread_self() -> pthread_t { Locks.currentThread }
 
   private func number(of thread: pthread_t) -> UInt { thread }
 

@@ -1,4 +1,4 @@
-// Chance would make a schedule impossible to repeat, so every run draws the same numbers.
+// Chance would make a schedule impossible to repeat, so the numbers follow from the schedule.
 
 import Foundation
 import Interleavings
@@ -42,8 +42,14 @@ extension MutableCollection where Self: RandomAccessCollection {
   public mutating func shuffle() { drawn { shuffle(using: &$0) } }
 }
 
+public struct SystemRandomNumberGenerator: RandomNumberGenerator, Sendable {
+  public init() {}
+  public mutating func next() -> UInt64 { drawn { $0.next() } }
+}
+
 extension UUID {
   public init() {
-    self.init(uuid: unsafeBitCast(drawn { ($0.next(), $0.next()) }, to: uuid_t.self))
+    self.init(
+      uuid: unsafeBitCast((StandIn.nextIdentifier(), StandIn.nextIdentifier()), to: uuid_t.self))
   }
 }

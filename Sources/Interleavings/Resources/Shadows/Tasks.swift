@@ -40,6 +40,8 @@ extension Task where Success == Never, Failure == Never {
   }
   public static func yield() async { await StandIn.Tasks.yield() }
 
+  public static func sleep(_ duration: UInt64) async { try? await sleep(nanoseconds: duration) }
+
   public static func sleep(nanoseconds duration: UInt64) async throws {
     try await sleep(for: .nanoseconds(duration))
   }
@@ -70,6 +72,16 @@ extension ThrowingTaskGroup {
   public func cancelAll() { StandIn.Tasks.cancel(self) }
 }
 
+@available(macOS 14, iOS 17, *)
+extension DiscardingTaskGroup {
+  public func cancelAll() { StandIn.Tasks.cancel(self) }
+}
+
+@available(macOS 14, iOS 17, *)
+extension ThrowingDiscardingTaskGroup {
+  public func cancelAll() { StandIn.Tasks.cancel(self) }
+}
+
 // The signatures of these differ from the real ones, so Exploring renames each call.
 
 public func exploredWithTaskCancellationHandler<T>(
@@ -89,6 +101,12 @@ public func exploredWithTaskCancellationHandler<T>(
       handler.cancel()
     }
   }
+}
+
+@_disfavoredOverload public func exploredWithTaskCancellationHandler<T>(
+  handler: @Sendable () -> Void, operation: () async throws -> T
+) async rethrows -> T {
+  try await exploredWithTaskCancellationHandler(operation: operation, onCancel: handler)
 }
 
 public func exploredWithCheckedContinuation<T>(

@@ -6,6 +6,7 @@
 
 @_exported import Foundation
 @_exported import Interleavings
+@_exported import _Concurrency
 
 public typealias Operation = StandIn.Operation
 public typealias BlockOperation = StandIn.BlockOperation
@@ -23,6 +24,15 @@ public typealias DispatchPredicate = StandIn.DispatchPredicate
 public typealias DispatchSemaphore = StandIn.DispatchSemaphore
 public typealias DispatchGroup = StandIn.DispatchGroup
 public typealias DispatchWorkItem = StandIn.DispatchWorkItem
+public typealias NotificationCenter = StandIn.NotificationCenter
+public typealias DispatchObject = StandIn.DispatchObject
+public typealias DispatchSourceProtocol = StandIn.DispatchSourceProtocol
+public typealias DispatchSourceUserDataAdd = StandIn.DispatchSourceUserDataAdd
+public typealias DispatchSourceUserDataOr = StandIn.DispatchSourceUserDataOr
+public typealias DispatchSourceUserDataReplace = StandIn.DispatchSourceUserDataReplace
+public typealias DispatchSourceSignal = StandIn.DispatchSourceOfSystem
+public typealias DispatchSourceRead = StandIn.DispatchSourceOfSystem
+public typealias DispatchSourceWrite = StandIn.DispatchSourceOfSystem
 public typealias DispatchSource = StandIn.DispatchSource
 public typealias DispatchSourceTimer = StandIn.DispatchSourceTimer
 public typealias Mutex = StandIn.Mutex
@@ -38,7 +48,18 @@ public typealias AtomicLoadOrdering = StandIn.AtomicOrdering
 public typealias AtomicStoreOrdering = StandIn.AtomicOrdering
 public typealias AtomicUpdateOrdering = StandIn.AtomicOrdering
 public protocol AtomicRepresentable {}
-public func atomicMemoryFence(ordering: AtomicUpdateOrdering) {}
+public protocol AtomicOptionalRepresentable: AtomicRepresentable {}
+public func atomicMemoryFence(ordering: AtomicUpdateOrdering) { ordering.note() }
+
+public struct WordPair: AtomicRepresentable, Hashable, Sendable {
+  public var first: UInt
+  public var second: UInt
+
+  public init(first: UInt, second: UInt) {
+    self.first = first
+    self.second = second
+  }
+}
 
 // For the code that `course` adds to a user's files, where any plain name may be the user's own.
 public typealias ExploredStandIn = StandIn

@@ -1,4 +1,4 @@
-// trap: One reader among nine writers sees the first stage without the second.
+// trap: One reader among 99 writers sees the first stage without the second.
 
 import Foundation
 import Synchronization
@@ -29,7 +29,7 @@ private final class Pair: @unchecked Sendable {
 func scenario() {
   let pair = Pair()
   let group = DispatchGroup()
-  for _ in 1...9 { DispatchQueue.global().async(group: group) { pair.write() } }
+  for _ in 1...99 { DispatchQueue.global().async(group: group) { pair.write() } }
   DispatchQueue.global().async(group: group) { pair.read() }
   group.wait()
 }
