@@ -39,3 +39,11 @@ public func summary<Success>(_ outcome: Outcome<Success>?) -> String {
   case nil: "nothing yet"
   }
 }
+
+/// Fails the check unless the `summary` of `outcome` is allowed. The message names the first.
+public func expect<Success>(
+  _ outcome: Outcome<Success>?, isOneOf allowed: [String], _ seen: @autoclosure () -> String
+) throws {
+  let actual = summary(outcome)
+  try expect(allowed.contains(actual), "\(seen()) should be \(allowed[0]), but was \(actual).")
+}

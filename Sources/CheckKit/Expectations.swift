@@ -16,10 +16,11 @@ public func expect(_ condition: Bool, _ complaint: @autoclosure () -> String) th
 }
 
 /// Fails the check unless the two are equal. `seen` names the first: "After the reply, result".
-public func expect<Value: Equatable>(_ actual: Value, equals expected: Value, _ seen: String) throws
-{
+public func expect<Value: Equatable>(
+  _ actual: Value, equals expected: Value, _ seen: @autoclosure () -> String
+) throws {
   try expect(
-    actual == expected, "\(seen) should be \(describe(expected)), but was \(describe(actual)).")
+    actual == expected, "\(seen()) should be \(describe(expected)), but was \(describe(actual)).")
 }
 
 /// Declares that this check makes `URLSession` requests. On Linux an open request keeps a thread
@@ -44,7 +45,7 @@ public func describe(_ value: Any) -> String {
   guard mirror.displayStyle == .optional else {
     if value is String { return String(reflecting: value) }
     // Nested values are printed with their module's name, which is only noise here.
-    return "\(value)".replacing(pattern: #"\bExercise\d+(Checks)?\."#, with: "")
+    return "\(value)".replacing(pattern: #"\b(Exercise\d+(Checks)?|CheckKit)\."#, with: "")
       .replacing(pattern: #"\bOptional\(([^()]*)\)"#, with: "$1")
   }
   return mirror.children.first.map { describe($0.value) } ?? "nil"

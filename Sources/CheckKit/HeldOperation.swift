@@ -4,10 +4,16 @@ import Basics
 /// Work that goes on until the check ends it, even after it has been cancelled.
 public final class HeldOperation<Success: Sendable>: ResultOperation<Success>, @unchecked Sendable {
   private let begun = Locked<Bool>(false)
+  private let finishesOnCancel: Bool
   private let onBegin: @Sendable (HeldOperation) -> Void
 
-  /// - Parameter onBegin: Called from `main()`.
-  public init(onBegin: @escaping @Sendable (HeldOperation) -> Void = { _ in }) {
+  /// - Parameters:
+  ///   - finishesOnCancel: Makes it finish inside `cancel()` instead.
+  ///   - onBegin: Called from `main()`.
+  public init(
+    finishesOnCancel: Bool = false, onBegin: @escaping @Sendable (HeldOperation) -> Void = { _ in }
+  ) {
+    self.finishesOnCancel = finishesOnCancel
     self.onBegin = onBegin
     super.init()
   }
@@ -17,6 +23,7 @@ public final class HeldOperation<Success: Sendable>: ResultOperation<Success>, @
   public override func main() {
     begun.value = true
     onBegin(self)
+    if finishesOnCancel { onCancel { self.finish() } }
   }
 
   /// Finishes on the check's thread, and waits for all that follows from it.

@@ -92,6 +92,7 @@ package struct ProgramExploration: Encodable, Sendable {
       let exhaustive: Bool
       let findings: [Entry]
       let unchecked: [Unchecked]
+      let allowed: [String]
     }
     let entries = report.findings.map { finding in
       Entry(
@@ -99,7 +100,8 @@ package struct ProgramExploration: Encodable, Sendable {
         schedule: finding.table)
     }
     try Document(
-      schedules: report.schedules, exhaustive: isExhaustive, findings: entries, unchecked: unchecked
+      schedules: report.schedules, exhaustive: isExhaustive, findings: entries,
+      unchecked: unchecked, allowed: report.allowed.map(\.rawValue).sorted()
     )
     .encode(to: encoder)
   }

@@ -84,6 +84,14 @@ struct UncheckedSearch {
     }
   }
 
+  /// Whether the present time is used for anything but a deadline.
+  private static func readsClock(at index: Int, of tokens: Tokens) -> Bool {
+    let next = tokens[index...].dropFirst().drop { ["(", ")", "."].contains($0.text) }.first?.text
+    let label = tokens[..<index].suffix(4).before(":").last?.text
+    return !["+", "addingTimeInterval", "advanced"].contains(next)
+      && !["deadline", "wallDeadline", "timeout", "wallTimeout", "until", "before"].contains(label)
+  }
+
   private func kind(at index: Int, of tokens: Tokens) -> UncheckedUse.Kind? {
     let word = tokens[index].text
     let before = tokens.text(at: index - 1)
@@ -94,7 +102,9 @@ struct UncheckedSearch {
       let isObserved = ["observe", "for"].contains(tokens.text(at: index - 2))
       return !isObserved && path.texts.contains(where: classVariables.contains) ? .keyPath : nil
     }
-    guard tokens[index].isWord, !declared.contains(word), !Self.harmless.contains(word) else {
+    guard tokens[index].isWord, !declared.contains(word) || word == "now" && before == ".",
+      !Self.harmless.contains(word)
+    else {
       return nil
     }
     let label = after.first == "(" ? after.dropFirst().first : nil
@@ -105,7 +115,9 @@ struct UncheckedSearch {
       ("initialize", "from"), ("initialize", "repeating"):
       return .rawMemory("\(word)(\(label ?? ""):)")
     case ("duration", "to"): return .measuredTime
-    case ("now", _) where after.first == "-": return .measuredTime
+    case ("Date", ")"), ("now", _):
+      return Self.readsClock(at: index, of: tokens) ? .measuredTime : nil
+    case _ where word.hasSuffix("UnsafeMutableBufferPointer"): return .buffer
     case _ where Self.timeNames.contains(word) && after.first != ":": return .measuredTime
     case _ where Self.fileNames.contains(word): return .file(word)
     case _ where Self.rawMemoryNames.contains(word): return .rawMemory(word)

@@ -50,6 +50,9 @@ public struct Scenario {
     package var letsTasksBlock: Bool = false
     /// Whether a delay of over two seconds never ends, unless the scenario lets it.
     package var holdsLongWaits: Bool = false
+    /// Whether a script waits for a loop of thousands of steps that changes nothing. If not, such a
+    /// loop is soon taken to be polling.
+    package var waitsForLongLoops: Bool = false
     /// Whether a queue takes the key "finished" for "isFinished".
     package var acceptsShortKeys: Bool = false
     /// Makes observers read nothing under a lock, so that what a deadlock would hide can show.
@@ -60,6 +63,8 @@ public struct Scenario {
 
   public let title: String
   package var rules = Rules()
+  /// What the body finds in `Run.inputs`. A replay token keeps them.
+  package var inputs: [Int] = []
   let firstThread: String
   let body: (Run) -> Void
 

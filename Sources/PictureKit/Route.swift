@@ -10,6 +10,8 @@ public enum Route: Hashable, Sendable {
   case cut(Int)
   /// A page of text with this HTTP status.
   case status(Int)
+  /// This HTTP status, and no body.
+  case empty(Int)
 
   /// Status 404.
   public static let missing: Route = .status(404)
@@ -21,6 +23,7 @@ public enum Route: Hashable, Sendable {
     case .held(let number): "/held/\(number).png"
     case .cut(let number): "/cut/\(number).png"
     case .status(let code): "/status/\(code).png"
+    case .empty(let code): "/empty/\(code).png"
     }
   }
 
@@ -29,7 +32,7 @@ public enum Route: Hashable, Sendable {
     let path = String(path.prefix { $0 != "?" })
     let number = Int(path.filter(\.isNumber)) ?? 0
     var routes: [Route] = [.picture(number), .slow(number), .held(number), .cut(number)]
-    if (200..<600).contains(number) { routes.append(.status(number)) }
+    if (200..<600).contains(number) { routes += [.status(number), .empty(number)] }
     self = routes.first { $0.path == path } ?? .missing
   }
 }

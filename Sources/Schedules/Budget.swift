@@ -20,6 +20,8 @@ package struct Budget: Codable, Equatable, Sendable {
   package var effortForFewThreads: Int = 0
   /// Another seed gives other random schedules.
   package var seed: Int = 0
+  /// Whether a finding gets its shortest schedule and its steps, which costs many more runs.
+  package var explainsFindings: Bool = true
 
   package init(preemptions: Int?, inOrder: Int, atRandom: Int = 0) {
     self.preemptions = preemptions
@@ -57,6 +59,22 @@ package struct Budget: Codable, Equatable, Sendable {
   package static let object = Budget(preemptions: 2, inOrder: 20_000, atRandom: 100)
   /// For an object that does long work.
   package static let busyObject = Budget(preemptions: 2, inOrder: 2_000, atRandom: 50)
+
+  /// For one of many generated stories: the usual schedule, and a few at random.
+  package static func story(atRandom: Int, seed: Int, explainsFindings: Bool = false) -> Budget {
+    var budget = Budget(preemptions: nil, inOrder: 1, atRandom: atRandom)
+    budget.seed = seed
+    budget.explainsFindings = explainsFindings
+    return budget
+  }
+
+  /// The stories for one check: how many, with how many steps at most, the largest count in them,
+  /// and the random schedules for each.
+  package static let stories: [(count: Int, steps: Int, size: Int, atRandom: Int)] = [
+    (30, 8, 0, 2), (10, 24, 0, 1), (4, 6, 12, 1), (2, 6, 40, 0), (2, 4, 210, 0),
+  ]
+  /// The most stories that are tried while a failing one is made shorter.
+  package static let storiesForShrinking: Int = 300
 
   /// The effort for making a failing schedule shorter.
   package static let effortForShortening: Int = 600_000

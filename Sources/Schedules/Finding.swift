@@ -58,6 +58,8 @@ public struct Finding: Codable, Equatable, Sendable {
   package var events: [Event] = []
   /// What the code printed in that schedule.
   package var output: String = ""
+  /// If it showed in a generated story: what happens there, in sentences.
+  package var story: [String] = []
 
   package init(
     _ fault: Fault, severity: Severity, scenario: String, observation: Observation, replay: Schedule

@@ -31,6 +31,8 @@ package struct Schedule: Equatable, Sendable {
   package var wakesWithoutCause: Bool = false
   /// Decides the random numbers that the code draws.
   package var seed: Int = 0
+  /// For a scenario that stands for many: which of them it is.
+  package var inputs: [Int] = []
 
   /// The usual schedule of the first scenario.
   package init() {}
@@ -44,6 +46,7 @@ package struct Schedule: Equatable, Sendable {
     if stopsAtUnlocks { text += "u1" }
     if wakesWithoutCause { text += "w1" }
     if seed != 0 { text += "r\(seed)" }
+    text += inputs.map { "i\($0)" }.joined()
     var step = 0
     for turn in turns {
       text += "d\(turn.step - step)\(turn.holds ? "h" : "t")\(turn.thread)"
@@ -66,6 +69,7 @@ extension Schedule {
       case "m": stopsAtAccesses = true
       case "w": wakesWithoutCause = true
       case "r": seed = number
+      case "i": inputs.append(number)
       case "d": step += number
       case "a": heldAccess = number
       default: turns.append(Turn(step: step, thread: number, holds: letter == "h"))

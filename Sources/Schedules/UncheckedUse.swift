@@ -7,8 +7,10 @@ package struct UncheckedUse: Codable, Hashable, Sendable {
     case manyWaitingBlocks
     case manyIterations
     case workThatGoesOn
+    case idleWork
     // The rest are found in the source, since a run passes through them unseen.
     case keyPath
+    case buffer
     case measuredTime
     case rawMemory(String)
     case file(String)
@@ -40,8 +42,11 @@ extension UncheckedUse.Kind {
     case .manyIterations:
       "Of more than \(limits.iterations) iterations, not every pair was run at the same time."
     case .workThatGoesOn: "A timer or a loop was still going at the end, and was stopped there."
+    case .idleWork: "A thread or task still waits at the end, and is taken for an idle worker."
+    case .buffer:
+      "A buffer's elements are seen only through its subscript, and not in a loop or a copy."
     case .keyPath: "A read or write through a key path is not seen."
-    case .measuredTime: "A time is measured, and only the shortest possible time was tried."
+    case .measuredTime: "The clock is read, and only the shortest possible time was tried."
     case .rawMemory(let name): "The memory that \(name) reads or writes is not seen."
     case .file(let name): "What \(name) reads or writes in a file is not seen."
     case .object(let name): "The inside of \(name) is not seen, so a race there would be missed."

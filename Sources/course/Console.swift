@@ -38,6 +38,9 @@ enum Console {
     case .compileError:
       say("✗ Your code doesn't compile", .red)
       return verbatim((verdict.message ?? "").lines.map { "    " + $0 }.joined(separator: "\n"))
+    case .notJudged:
+      say("? Not judged", .yellow)
+      return say(verdict.message ?? "", indent: 4)
     case .passed, .failed:
       break
     }

@@ -24,27 +24,29 @@ final class ExplorationTests: LongTestCase {
       .freshVerdict(on: answer, for: exercise)
   }
 
-  func testAnAnswerWithoutStandInsPassesOnRealThreadsAndIsToldSo() throws {
+  func testAnAnswerWithoutStandInsIsNotJudged() throws {
     let verdict = try verdict([
       "let lock =": "let old = RunLoop.current.limitDate(forMode: .default); let lock ="
     ])
-    XCTAssertEqual(verdict.status, .passed)
-    XCTAssertEqual(verdict.explored, false)
-    assert(verdict.notExploredBecause ?? "", has: "limitDate' (GuardedOperation.swift:")
+    XCTAssertEqual(verdict.status, .notJudged)
+    XCTAssertEqual(verdict.points, 0)
+    assert(verdict.message ?? "", has: "limitDate' (GuardedOperation.swift:", "In its place")
   }
 
-  func testAPassWithoutTheExplorerIsFlaggedWhereverItIsShown() throws {
+  func testAnAnswerThatIsNotJudgedHasNoMarkWhereverItIsShown() throws {
     try withCourseCopy(["04"]) { course in
       try course.answer(
         "04", replacing: "    adder(lhs",
         with: "    _ = RunLoop.current.limitDate(forMode: .default)\nadder(lhs")
-      for command in ["check 4", "list"] {
-        assert(
-          try course.run(command), has: "Passed, races not checked", "AsyncSumOperation.swift:")
-      }
-      try course.run("grade Exercises --no-sandbox --out out")
+      assert(try course.run("check 4", exits: 2), has: "Not judged", "AsyncSumOperation.swift:")
+      assert(try course.run("list"), has: "not judged", "AsyncSumOperation.swift:")
+      assert(try course.run("submit 4 --out a.zip"), has: "held back", "AsyncSumOperation.swift:")
+      try course.run("grade Exercises --no-sandbox --out out", exits: 2)
       for file in ["grades.csv", "report.html", "feedback/Exercises.txt"] {
-        assert(try SourceFile(course.root / "out" / file).text, has: "RACES NOT CHECKED in 04")
+        let text = try SourceFile(course.root / "out" / file).text
+        assert(text, has: "NOT JUDGED in 04")
+        XCTAssertFalse(
+          text.contains("fault of the grader") || text.contains("not your fault"), file)
       }
     }
   }
@@ -65,7 +67,7 @@ final class ExplorationTests: LongTestCase {
       "get { lock.withLock { storedState } }": "get { storedState }",
       "onChange(changed)": "_ = RunLoop.current.limitDate(forMode: .default)",
     ])
-    XCTAssertEqual(verdict.status, .failed)
+    XCTAssertEqual(verdict.checks[1].status, .failed)
     assert(verdict.checks[1].message, has: "▶ reads")
   }
 

@@ -18,6 +18,7 @@ final class Exercise00Checks: ExploredChecks {
       try studio.awaitPhotos(1)
       try studio.expectNoWorkOnMain()
       expectNoBlockedThread(after: "The photo was still being resized.")
+      inStories(of: PhotoStory.self, about: .leavingMain)
     }
   }
 
@@ -41,6 +42,7 @@ final class Exercise00Checks: ExploredChecks {
         }
         try studio.releaseWhileMainIsBusy("cat")
       }
+      inStories(of: PhotoStory.self, about: .comingBack)
     }
   }
 
@@ -86,6 +88,7 @@ final class Exercise00Checks: ExploredChecks {
         studio.release(studio.begun[count - 1])
       }
       try expect(studio.begun.sorted(), equals: photos, "The list of photos that were resized")
+      inStories(of: PhotoStory.self, about: .width)
     }
   }
 
@@ -111,6 +114,7 @@ final class Exercise00Checks: ExploredChecks {
       inEveryOrder("The check called resizeAll with two photos") {
         try Studio().start(["a", "b"]).expectOneReport(["small a", "small b"], inAnyOrder: true)
       }
+      inStories(of: PhotoStory.self, about: .reporting)
     }
   }
 
@@ -127,6 +131,7 @@ final class Exercise00Checks: ExploredChecks {
       try expect(studio.reports.isEmpty, "report came before the last photo was done. See step 5.")
       studio.release("owl")
       try studio.expectOneReport(photos.map { "small \($0)" })
+      inStories(of: PhotoStory.self, about: .order)
     }
   }
 }

@@ -18,6 +18,7 @@ final class Exercise01Checks: ExploredChecks {
       try expect(
         forecast.shown.value, equals: [-4],
         "After the service replied with -4, the list of values passed to show")
+      inStories(of: ForecastStory.self, about: .temperature)
     }
   }
 
@@ -107,6 +108,7 @@ final class Exercise01Checks: ExploredChecks {
       try expect(
         forecast.service.requests.count, equals: 1,
         "After the service replied with an error, the number of times that it had been asked")
+      inStories(of: ForecastStory.self, about: .failure)
     }
   }
 
@@ -118,6 +120,7 @@ final class Exercise01Checks: ExploredChecks {
         let forecast = QuickForecast(degrees: 19) { reply in inBackground(reply) }
         try forecast.expectShown(after: "The reply came.")
       }
+      inStories(of: ForecastStory.self, about: .immediate)
     }
   }
 
@@ -141,6 +144,7 @@ final class Exercise01Checks: ExploredChecks {
         let forecasts = [3, 4].map { QuickForecast(degrees: $0) { reply in inBackground(reply) } }
         for forecast in forecasts { try forecast.expectShown(after: "Both replies came.") }
       }
+      inStories(of: ForecastStory.self, about: .independence)
     }
   }
 }

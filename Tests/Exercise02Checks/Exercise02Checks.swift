@@ -98,6 +98,7 @@ final class Exercise02Checks: ExploredChecks {
         the finish. It should have been false, but it was \(seen).
         """
       )
+      inStories(of: ConfirmationStory.self, about: .answering)
     }
   }
 
@@ -125,6 +126,7 @@ final class Exercise02Checks: ExploredChecks {
           operation.isConfirmed, equals: choice,
           "After the check answered \(choice) and then \(!choice), isConfirmed")
       }
+      inStories(of: ConfirmationStory.self, about: .strayAnswers)
     }
   }
 }

@@ -79,6 +79,7 @@ final class Exercise03Checks: ExploredChecks {
         try addTwice(to: board)
         try expect(board.scores["Ada"], equals: 2, "The score")
       }
+      inStories(of: ScoreStory.self, about: .updating)
     }
   }
 
@@ -159,6 +160,7 @@ final class Exercise03Checks: ExploredChecks {
         try expect(
           heard.value.sorted(), equals: [1, 2], "The list of scores that onChange received")
       }
+      inStories(of: ScoreStory.self, about: .telling)
     }
   }
 }

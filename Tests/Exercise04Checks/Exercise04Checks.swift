@@ -19,6 +19,7 @@ final class Exercise04Checks: ExploredChecks {
       try expect(
         sum.adder.requests, equals: [[2, 3]],
         "After a queue started your operation with lhs 2 and rhs 3, the list of calls of the adder")
+      inStories(of: SumStory.self, about: .asking)
     }
   }
 
@@ -61,6 +62,7 @@ final class Exercise04Checks: ExploredChecks {
         sum.adder.reply(5)
         try sum.expectResult(after: "The adder replied.")
       }
+      inStories(of: SumStory.self, about: .waiting)
     }
   }
 
@@ -76,6 +78,7 @@ final class Exercise04Checks: ExploredChecks {
         }
         try expect(sum.operation.result, equals: reply, "\(event) After that, result")
       }
+      inStories(of: SumStory.self, about: .result)
     }
   }
 
@@ -153,6 +156,7 @@ final class Exercise04Checks: ExploredChecks {
       }
       try settle()
       try expect(operation.result, equals: 15, "After the adder replied at once with 15, result")
+      inStories(of: SumStory.self, about: .immediate)
     }
   }
 
@@ -175,6 +179,7 @@ final class Exercise04Checks: ExploredChecks {
       try expect(
         sums.compactMap(\.operation.result), equals: [5, 8, 8, 46, 198],
         "After the adder replied to five operations in reverse order, the list of their results")
+      inStories(of: SumStory.self, about: .independence)
     }
   }
 }

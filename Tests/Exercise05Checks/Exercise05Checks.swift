@@ -38,6 +38,7 @@ final class Exercise05Checks: ExploredChecks {
       try eventually("The check used the session for a second download, which never succeeded.") {
         second.isFinished && second.result == .success(fetch.server.file(2))
       }
+      inStories(of: FetchStory.self, about: .arriving)
     }
   }
 
@@ -77,6 +78,7 @@ final class Exercise05Checks: ExploredChecks {
           (try? result?.get()) != nil,
           "\(event) The result should have been a success, but it was \(show(result)).")
       }
+      inStories(of: FetchStory.self, about: .status)
     }
   }
 
@@ -93,6 +95,7 @@ final class Exercise05Checks: ExploredChecks {
         let fetch = try Fetch(.held(3), timeLimit: 1).start()
         try fetch.expectResult(.failure(.connection), after: "Nobody cancelled your operation.")
       }
+      inStories(of: FetchStory.self, about: .connection)
     }
   }
 
@@ -180,6 +183,7 @@ final class Exercise05Checks: ExploredChecks {
           result == .failure(.cancelled) || result == nil && fetch.server.requests.isEmpty,
           "The result should have been .failure(.cancelled), but it was \(show(result)).")
       }
+      inStories(of: FetchStory.self, about: .cancelling)
     }
   }
 }
@@ -249,7 +253,7 @@ private final class RequestRecorder: URLProtocol {
   }
 }
 
-private func show(_ result: Result<Data, FetchError>?) -> String {
+func show(_ result: Result<Data, FetchError>?) -> String {
   switch result {
   case .success(let data): ".success with \(data.count) bytes"
   case .failure(let error): ".failure(.\(error))"

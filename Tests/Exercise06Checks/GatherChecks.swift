@@ -43,6 +43,7 @@ extension Exercise06Checks {
           probe.value(else: "Your operation never finished."), equals: 2,
           "When your operation finished, the number of jobs that had called done")
       }
+      inStories(of: GatherStory.self, about: .waiting)
     }
   }
 
@@ -62,6 +63,7 @@ extension Exercise06Checks {
         try gather.expectWaiting(after: "Job 2 was done too, but job 3 was not.")
         try gather.end(with: 2)
       }
+      inStories(of: GatherStory.self, about: .repeating)
     }
   }
 
@@ -89,20 +91,7 @@ extension Exercise06Checks {
       try eventually("Both jobs called done, but your operation never finished.") {
         mixed.isFinished
       }
-
-      // The order of so many jobs adds nothing, and would only use up the explorer's schedules.
-      guard !isExploring else { return }
-      let work = Work("a job")
-      let many = GatherOperation(jobs: Array(repeating: work.job, count: 70))
-      serialQueue(many)
-      try work.awaitCalls(70, else: "The check gave your operation 70 jobs, but some never began.")
-      for index in 0..<69 { work.reply((), to: index) }
-      try settle()
-      try expect(many.isFinished, equals: false, "After 69 of 70 jobs called done, isFinished")
-      work.reply((), to: 69)
-      try eventually("All 70 jobs called done, but your operation never finished.") {
-        many.isFinished
-      }
+      inStories(of: GatherStory.self, about: .edges)
     }
   }
 }

@@ -11,6 +11,7 @@ final class Exercise07Checks: ExploredChecks {
       try expect(
         Subclass { _ in }.isAsynchronous, equals: true, "In a new operation, isAsynchronous")
       base.expectNo(.missingNotification, .lateWillChange, .notifiesUnderLock, .callsSuperStart)
+      inStories(of: LifeStory.self, about: .holding)
     }
   }
 
@@ -26,6 +27,7 @@ final class Exercise07Checks: ExploredChecks {
         "The check called finish() twice, but the queue never started the next operation."
       ) { next.hasRun }
       base.expectNo(.finishesTwice)
+      inStories(of: LifeStory.self, about: .finishingOnce)
     }
   }
 
@@ -45,6 +47,7 @@ final class Exercise07Checks: ExploredChecks {
       try base.isExecutingBeforeMain()
       try base.waitsForDependencies()
       base.expectNo(.executingAfterMain, .ignoresDependencies)
+      inStories(of: LifeStory.self, about: .starting)
     }
   }
 
@@ -73,6 +76,7 @@ final class Exercise07Checks: ExploredChecks {
       try expect(
         operation.isExecuting, equals: false, "After your operation left the queue, isExecuting")
       base.expectNo(.cancelledNeverFinishes, .worksAfterCancel)
+      inStories(of: LifeStory.self, about: .earlyCancel)
     }
   }
 
@@ -104,6 +108,7 @@ final class Exercise07Checks: ExploredChecks {
       try settle()
       try expect(!waiting.isFinished, finishedBeforeStart)
       base.expectNo(.cancelFinishes, .cancelNotForwarded)
+      inStories(of: LifeStory.self, about: .cancelling)
     }
   }
 
@@ -169,6 +174,7 @@ final class Exercise07Checks: ExploredChecks {
           }
         }
       }
+      inStories(of: SignalStory.self, about: .once)
     }
   }
 
@@ -212,6 +218,7 @@ final class Exercise07Checks: ExploredChecks {
         one was still alive.
         """
       )
+      inStories(of: SignalStory.self, about: .reentry)
     }
   }
 }

@@ -39,6 +39,7 @@ final class Exercise08Checks: ExploredChecks {
           job.outcome(after: "The picture arrived.").value == small(pictures[0]),
           "The sheet should have shown the small picture, but it did not.")
       }
+      inStories(of: SheetStory.self, about: .order)
     }
   }
 
@@ -121,6 +122,7 @@ final class Exercise08Checks: ExploredChecks {
           """
         ) { job.shrinkCalls.value == 1 }
       }
+      inStories(of: SheetStory.self, about: .noWaiting)
     }
   }
 
@@ -159,6 +161,7 @@ final class Exercise08Checks: ExploredChecks {
             "The sheet should have failed with the same error, but its outcome was \(outcome).")
         }
       }
+      inStories(of: SheetStory.self, about: .failing)
     }
   }
 
@@ -168,6 +171,7 @@ final class Exercise08Checks: ExploredChecks {
       job.downloads[1].cancel()
       for index in [0, 2] { try job.deliver(index) }
       try job.expectCancelled(after: "The check cancelled the second of three downloads.")
+      inStories(of: SheetStory.self, about: .cancelledDownload)
     }
   }
 
@@ -225,6 +229,7 @@ final class Exercise08Checks: ExploredChecks {
         try expect(job.downloads[1].isCancelled, "The second download was not cancelled.")
         try job.expectCancelled(after: "No download was left.")
       }
+      inStories(of: SheetStory.self, about: .cancelling)
     }
   }
 }

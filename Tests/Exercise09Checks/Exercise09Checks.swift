@@ -50,6 +50,7 @@ final class Exercise09Checks: ExploredChecks {
           probe.value(else: "Your operation never finished."), equals: ["page 1", "page 2"],
           "At the moment when your operation finished, items")
       }
+      inStories(of: PagingStory.self, about: .pages)
     }
   }
 
@@ -79,6 +80,7 @@ final class Exercise09Checks: ExploredChecks {
         property should have held that error, but it did not.
         """
       )
+      inStories(of: PagingStory.self, about: .failing)
     }
   }
 
@@ -138,6 +140,7 @@ final class Exercise09Checks: ExploredChecks {
         try expect(
           operation.error == nil, "The error property should have stayed nil, but it was set.")
       }
+      inStories(of: PagingStory.self, about: .cancelling)
     }
   }
 
@@ -178,6 +181,7 @@ final class Exercise09Checks: ExploredChecks {
         }
         try expect(search.operation.items, equals: items, "The items property")
       }
+      inStories(of: PagingStory.self, about: .stopping)
     }
   }
 }

@@ -59,6 +59,7 @@ extension Exercise09Checks {
         try expect(summary(caller.outcome), equals: "success(quick)", "The outcome of firstAnswer")
         try expect(mirrors[1].isCancelled, "The other mirror was not cancelled.")
       }
+      inStories(of: MirrorStory.self, about: .winning)
     }
   }
 
@@ -76,6 +77,7 @@ extension Exercise09Checks {
         try race.endTogether(.failure(Offline()), .failure(Offline()))
         try race.expectEnding("NoAnswer", after: "both had ended")
       }
+      inStories(of: MirrorStory.self, about: .noAnswer)
     }
   }
 
@@ -122,6 +124,7 @@ extension Exercise09Checks {
           "firstAnswer should have returned the value or thrown CancellationError, but its outcome was \(seen)."
         )
       }
+      inStories(of: MirrorStory.self, about: .cancelling)
     }
   }
 }

@@ -27,15 +27,7 @@ final class Exercise10Checks: ExploredChecks {
         try eventually("Your operation never finished.") { retry.isFinished }
         try expect(clock.now.offset, equals: .seconds(3), "The sum of the pauses")
       }
-
-      // A number that keeps doubling overflows. That has nothing to do with the order of threads.
-      guard !isExploring else { return }
-      let patient = try Family.retry(attempts: 100)
-      for _ in 1...66 {
-        try patient.child.end(with: .failure(ServiceError.unreachable))
-        try patient.pass(.seconds(8))
-      }
-      try patient.expectPause(of: 8, after: .unreachable)
+      inStories(of: RetryStory.self, about: .backoff)
     }
   }
 
@@ -48,6 +40,7 @@ final class Exercise10Checks: ExploredChecks {
       try retry.expectPause(of: 30, after: .busy(retryAfter: .seconds(30)))
       try retry.expectPause(of: 2, after: .unreachable)
       try retry.expectPause(of: 1, after: .busy(retryAfter: .seconds(1)))
+      inStories(of: RetryStory.self, about: .busy)
     }
   }
 
@@ -78,6 +71,7 @@ final class Exercise10Checks: ExploredChecks {
             summary(ending), after: "attempt 1 of \(attempts) ended with \(summary(ending))")
         }
       }
+      inStories(of: RetryStory.self, about: .stopping)
     }
   }
 
@@ -109,6 +103,7 @@ final class Exercise10Checks: ExploredChecks {
         try retry.child.end(with: .failure(ServiceError.unreachable))
         try retry.expectCancelToWin { $0.clock.advance(by: .seconds(1)) }
       }
+      inStories(of: RetryStory.self, about: .cancelling)
     }
   }
 
@@ -128,6 +123,7 @@ final class Exercise10Checks: ExploredChecks {
       try guarded.child.end(with: .cancelled)
       try guarded.expectEnding(
         "Stalled", after: "the work reported progress too late and then stopped")
+      inStories(of: StallStory.self, about: .silence)
     }
   }
 
@@ -165,6 +161,7 @@ final class Exercise10Checks: ExploredChecks {
           guarded.child.isCancelled,
           "10 s later, the work should have been cancelled, but it was not.")
       }
+      inStories(of: StallStory.self, about: .progress)
     }
   }
 
@@ -214,6 +211,7 @@ final class Exercise10Checks: ExploredChecks {
         try settle()
         try guarded.expectEnding("success(film)", after: "it had finished")
       }
+      inStories(of: StallStory.self, about: .inTime)
     }
   }
 
@@ -228,6 +226,7 @@ final class Exercise10Checks: ExploredChecks {
       inEveryOrder("The check cancelled your operation just as it was started") {
         try Family.stallGuard(starts: false).expectCancelToWin { $0.parent.start() }
       }
+      inStories(of: StallStory.self, about: .cancelling)
     }
   }
 }

@@ -1,5 +1,6 @@
 import CheckKit
 
+@testable import enum Exercise11.Receipt
 @testable import func Exercise11.checkDelivery
 
 final class Exercise11Checks: ExploredChecks {
@@ -13,46 +14,49 @@ final class Exercise11Checks: ExploredChecks {
 
   func testSending() throws {
     try check("It notices what is sent, and when", points: 1, read: "Hold the reply") {
-      try expectToCatch(.sendsInInit, .sendsUnprompted, .sendsTwice, .sendsAnother)
+      try expectToCatch(
+        .sendsInInit, .sendsUnprompted, .sendsTwice, .sendsAnother, .sendsAfterReply)
     }
   }
 
   func testFinishing() throws {
     try check("It catches finishing too early, or never", points: 2, read: "Hold the reply") {
-      try expectToCatch(.finishesEarly, .stallsWhenLost)
+      try expectToCatch(.finishesEarly, withEachReply: .stalls)
     }
   }
 
   func testReceipt() throws {
     try check("It catches a wrong or late receipt", points: 2, read: "Look at the very moment") {
-      try expectToCatch(.hidesLoss, .storesLate)
+      try expectToCatch(.storesLate, withEachReply: .hasWrongReceipt, .storesLate)
     }
   }
 
   func testImmediateReply() throws {
     try check("It tries a courier that replies at once", points: 1, read: "Walk every path") {
-      try expectToCatch(.missesImmediateReply, .dropsImmediateReceipt)
+      try expectToCatch(
+        .sendsAfterImmediateReply, withEachReply: .missesImmediateReply, .dropsImmediateReceipt,
+        .storesImmediateReceiptLate)
     }
   }
 
   func testCancelWhileWaiting() throws {
     try check("It cancels a delivery that is under way", points: 1, read: "Walk every path") {
       try expectToCatch(
-        .neverRecalls, .recallsTwice, .cancelFinishes, .stallsAfterCancel, .dropsReceiptAfterCancel,
-        .storesLateAfterCancel)
+        .neverRecalls, .recallsTwice, .recallsAfterReply, .sendsAfterCancel, .cancelFinishes,
+        withEachReply: .stallsAfterCancel, .dropsReceiptAfterCancel, .storesLateAfterCancel)
     }
   }
 
   func testCancelBeforeStart() throws {
     try check("It cancels a delivery that has not started", points: 1, read: "Walk every path") {
-      try expectToCatch(.worksAfterCancel, .cancelledNeverFinishes)
+      try expectToCatch(.worksAfterCancel, .cancelledNeverFinishes, .finishesUnstarted)
     }
   }
 }
 
 /// Tries the correct classes first, because a check that rejects them proves nothing by rejecting
 /// a broken one.
-private func expectToCatch(_ flaws: Flaw...) throws {
+private func expectToCatch(_ flaws: Flaw..., withEachReply others: Flaw...) throws {
   for pace in Machine.Pace.allCases {
     guard let complaint = verdict(on: nil, at: pace) else { continue }
     throw CheckFailure(
@@ -73,12 +77,27 @@ private func expectToCatch(_ flaws: Flaw...) throws {
       """
     )
   }
+  for flaw in others {
+    for (reply, pace) in zip([Receipt.delivered, .lost, .recalled], Machine.Pace.allCases)
+    where verdict(on: flaw, after: reply, at: pace) == nil {
+      throw CheckFailure(
+        """
+        The course gave your check a broken class that \(flaw.rawValue). It does that only for the \
+        reply .\(reply). Your check should throw, but it accepts the class.
+        """
+      )
+    }
+  }
 }
 
 /// Why the student's check rejects a class, or `nil` if it accepts the class.
-private func verdict(on flaw: Flaw?, at pace: Machine.Pace) -> String? {
+private func verdict(on flaw: Flaw?, after reply: Receipt? = nil, at pace: Machine.Pace) -> String?
+{
   let machine = Machine(pace)
   return complaint(catchUp: machine.catchUp) {
-    try checkDelivery { parcel, courier in Suspect(parcel, courier, flaw: flaw, on: machine) }
+    try checkDelivery { parcel, courier in
+      let suspect = Suspect(parcel, courier, flaw: flaw, after: reply, on: machine)
+      return flaw == .finishesUnstarted ? Hasty(suspect, on: machine) : suspect
+    }
   }
 }

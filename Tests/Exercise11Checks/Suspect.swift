@@ -6,29 +6,6 @@ import Foundation
 @testable import protocol Exercise11.Delivery
 @testable import enum Exercise11.Receipt
 
-/// A way to break one promise, in the words that follow "a class that".
-enum Flaw: String {
-  case sendsInInit = "sends its parcel before it is started"
-  case sendsUnprompted = "sends its parcel a little later if nobody has started it by then"
-  case sendsTwice = "sends its parcel twice"
-  case sendsAnother = "sends the wrong parcel"
-  case finishesEarly = "finishes before the courier has replied"
-  case neverFinishes = "never finishes"
-  case stallsWhenLost = "never finishes after one kind of reply"
-  case hidesLoss = "has the wrong receipt after one kind of reply"
-  case storesLate = "stores its receipt after it has finished"
-  case missesImmediateReply = "misses a reply that comes before send has returned"
-  case neverRecalls = "doesn't call recall when it is cancelled"
-  case recallsTwice = "calls recall twice when it is cancelled"
-  case dropsImmediateReceipt = "has no receipt if the reply comes before send has returned"
-  case cancelFinishes = "finishes as soon as it is cancelled, before the courier has replied"
-  case stallsAfterCancel = "never finishes if it was cancelled while it waited for the reply"
-  case dropsReceiptAfterCancel = "has no receipt if it was cancelled while it waited for the reply"
-  case storesLateAfterCancel = "stores its receipt after it has finished, if it was cancelled"
-  case worksAfterCancel = "sends its parcel although it was cancelled before it started"
-  case cancelledNeverFinishes = "never finishes if it is cancelled before it starts"
-}
-
 /// Where and when a suspect takes its steps.
 final class Machine: Sendable {
   enum Pace: String, CaseIterable {
@@ -72,16 +49,22 @@ final class Suspect: AsyncOperation, Delivery, @unchecked Sendable {
   private let parcel: String
   private let courier: Courier
   private let flaw: Flaw?
+  /// If the flaw shows only with one kind of reply.
+  private let flawedReply: Receipt?
   private let machine: Machine
   private let stored = Locked<Receipt?>(nil)
   private let hasMissedCancel = Locked(false)
   private let hasSent = Locked(false)
   private let hasReply = Locked(false)
 
-  init(_ parcel: String, _ courier: Courier, flaw: Flaw?, on machine: Machine) {
+  init(
+    _ parcel: String, _ courier: Courier, flaw: Flaw?, after flawedReply: Receipt? = nil,
+    on machine: Machine
+  ) {
     self.parcel = parcel
     self.courier = courier
     self.flaw = flaw
+    self.flawedReply = flawedReply
     self.machine = machine
     super.init()
     if flaw == .sendsInInit { machine.run { self.send() } }
@@ -117,29 +100,35 @@ final class Suspect: AsyncOperation, Delivery, @unchecked Sendable {
     courier.send(flaw == .sendsAnother ? parcel + "?" : parcel) { reply in
       self.hasReply.value = true
       let isImmediate = !hasReturned.value
-      if isImmediate, self.flaw == .missesImmediateReply { return }
-      let dropsReceipt = isImmediate && self.flaw == .dropsImmediateReceipt
-      self.machine.run { dropsReceipt ? self.finish() : self.receive(reply) }
+      self.machine.run { self.receive(reply, atOnce: isImmediate) }
     }
     hasReturned.value = true
   }
 
-  private func receive(_ reply: Receipt) {
-    if flaw == (isCancelled ? .storesLateAfterCancel : .storesLate) {
+  private func receive(_ reply: Receipt, atOnce: Bool) {
+    /// Whether it has the flaw for this path: a later reply, one at once, or one after a cancel.
+    func has(_ later: Flaw, _ immediate: Flaw, _ cancelled: Flaw) -> Bool {
+      flaw == (atOnce ? immediate : isCancelled ? cancelled : later)
+        && flawedReply ?? reply == reply
+    }
+    if has(.storesLate, .storesImmediateReceiptLate, .storesLateAfterCancel) {
       // The store is postponed, so that a completion block or a dependent always reads too early.
       machine.postpone { self.stored.value = reply }
-    } else if flaw == .hidesLoss, reply == .lost {
-      stored.value = .delivered
-    } else if flaw != .dropsReceiptAfterCancel || !isCancelled {
+    } else if !has(.hasWrongReceipt, .dropsImmediateReceipt, .dropsReceiptAfterCancel) {
       stored.value = reply
+    } else if flaw == .hasWrongReceipt {
+      stored.value = reply == .lost ? .delivered : .lost
     }
-    if flaw == .neverFinishes || flaw == .stallsAfterCancel && isCancelled { return }
-    if flaw == .stallsWhenLost, reply == .lost { return }
-    finish()
+    if flaw == (atOnce ? .sendsAfterImmediateReply : .sendsAfterReply), !isCancelled {
+      courier.send(parcel) { _ in }
+    }
+    if flaw == .recallsAfterReply, isCancelled { courier.recall() }
+    if flaw != .neverFinishes, !has(.stalls, .missesImmediateReply, .stallsAfterCancel) { finish() }
   }
 
   private func recall() {
     if flaw != .neverRecalls { courier.recall() }
+    if flaw == .sendsAfterCancel { courier.send(parcel) { _ in } }
     if flaw == .recallsTwice { courier.recall() }
     if flaw == .cancelFinishes { finishUnlessReplied() }
   }

@@ -40,6 +40,7 @@ final class Exercise12Checks: ExploredChecks {
           """
         )
       }
+      inStories(of: LoaderStory.self, about: .delivering)
     }
   }
 
@@ -85,6 +86,7 @@ final class Exercise12Checks: ExploredChecks {
         try expect(
           callers.value.map(\.received.count), equals: [1, 1, 1], "The numbers of results")
       }
+      inStories(of: LoaderStory.self, about: .width)
     }
   }
 
@@ -153,6 +155,7 @@ final class Exercise12Checks: ExploredChecks {
           callers.value.flatMap(\.received), equals: ["the error", "the error"],
           "What they received")
       }
+      inStories(of: LoaderStory.self, about: .sharing)
     }
   }
 
@@ -243,6 +246,7 @@ final class Exercise12Checks: ExploredChecks {
         try expect(callers[0].received.count < 2, "The cancelling caller's completion ran twice.")
         try expect(callers[1].received, equals: ["picture 1"], "What the other caller received")
       }
+      inStories(of: LoaderStory.self, about: .cancelling)
     }
   }
 
@@ -289,6 +293,7 @@ final class Exercise12Checks: ExploredChecks {
         try bench.answer(1)
         try expect(callers.value[0].received, equals: ["picture 1"], "What the new caller received")
       }
+      inStories(of: LoaderStory.self, about: .afresh)
     }
   }
 }

@@ -12,6 +12,7 @@ extension Exercise12Checks {
       ) { bench in
         for picture in 2...4 { try bench.load(picture, picture == 3 ? .visible : .prefetch) }
       }
+      inStories(of: LoaderStory.self, about: .visibleFirst)
     }
   }
 
@@ -81,6 +82,7 @@ extension Exercise12Checks {
           ])
         }
       }
+      inStories(of: LoaderStory.self, about: .urgency)
     }
   }
 
@@ -123,6 +125,7 @@ extension Exercise12Checks {
         ])
         try bench.expectCache(has: [1, 2, 3], after: "There was room for all three pictures.")
       }
+      inStories(of: LoaderStory.self, about: .caching)
     }
   }
 
@@ -148,6 +151,7 @@ extension Exercise12Checks {
       try filled(100).expectCache(has: [1], after: "\(setup) picture 1 (100 bytes).")
       try filled(30, 101).expectCache(
         has: [1], lacks: [2], after: "\(setup) picture 1 (30 bytes) and picture 2 (101 bytes).")
+      inStories(of: LoaderStory.self, about: .cacheLimit)
     }
   }
 
@@ -178,6 +182,7 @@ extension Exercise12Checks {
         innerCallers.value.map(\.received), equals: expected,
         "\(event) What the new requests received")
       try bench.expectBegun([1, 2, 2], after: event)
+      inStories(of: LoaderStory.self, about: .callingBack)
     }
   }
 }

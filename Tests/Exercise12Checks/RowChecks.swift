@@ -116,6 +116,7 @@ final class Exercise12ChecksOfRows: ExploredChecks {
           try expect(inWords(row.state), equals: clears ? "empty" : "loading", "The row's state")
         }
       }
+      inStories(of: RowStory.self, about: .reuse)
     }
   }
 

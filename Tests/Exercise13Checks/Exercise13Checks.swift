@@ -20,6 +20,7 @@ final class Exercise13Checks: ExploredChecks {
       try expect(summary(first.outcome), equals: "success(one)", "The outcome of the first call")
       try expect(summary(app.ask().outcome), equals: "success(one)", "The outcome of a later call")
       try app.expectRefreshes(1, after: "After that later call")
+      inStories(of: TokenStory.self, about: .keeping)
     }
   }
 
@@ -56,6 +57,7 @@ final class Exercise13Checks: ExploredChecks {
         try settle()
         try expectAll([caller], "success(one)", after: "the refresh had ended")
       }
+      inStories(of: TokenStory.self, about: .sharing)
     }
   }
 
@@ -88,6 +90,7 @@ final class Exercise13Checks: ExploredChecks {
         try app.answer(.success("two"))
         try expectAll([eager, late], "success(two)", after: "the second refresh had ended")
       }
+      inStories(of: TokenStory.self, about: .failing)
     }
   }
 
@@ -155,6 +158,7 @@ final class Exercise13Checks: ExploredChecks {
         try settle()
         try expectAll([last], "success(token 2)", after: "both had rejected token 1")
       }
+      inStories(of: TokenStory.self, about: .rejecting)
     }
   }
 
@@ -176,6 +180,7 @@ final class Exercise13Checks: ExploredChecks {
         if comesDuring { try app.answer(.success("one")) }
         try expectAll([next], "success(one)", after: "the refresh had ended")
       }
+      inStories(of: TokenStory.self, about: .refreshGoesOn)
     }
   }
 
@@ -209,6 +214,7 @@ final class Exercise13Checks: ExploredChecks {
           "The call should have returned the token or thrown CancellationError, but its outcome was \(seen)."
         )
       }
+      inStories(of: TokenStory.self, about: .leaving)
     }
   }
 }

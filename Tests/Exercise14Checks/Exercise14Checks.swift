@@ -15,6 +15,7 @@ final class Exercise14Checks: ExploredChecks {
       screen.gate.open()
       try screen.awaitResults(["cat 1"])
       try expect(screen.texts.value, equals: ["cat"], "The list of texts that were looked up")
+      inStories(of: SearchStory.self, about: .searching)
     }
   }
 
@@ -54,6 +55,7 @@ final class Exercise14Checks: ExploredChecks {
           try screen.expectNeverShown(old, after: "a newer search was asked for")
         }
       }
+      inStories(of: SearchStory.self, about: .latest)
     }
   }
 
@@ -86,6 +88,7 @@ final class Exercise14Checks: ExploredChecks {
         ])
         try screen.awaitCount(3)
       }
+      inStories(of: SearchStory.self, about: .indexing)
     }
   }
 
@@ -101,6 +104,7 @@ final class Exercise14Checks: ExploredChecks {
       try expect(first.results, equals: [], "When escapeWasPressed returned, results")
       try screen.awaitResults([])
       try expect(screen.pressEscape().wasUsed, equals: false, "Without results, escapeWasPressed")
+      inStories(of: SearchStory.self, about: .escape)
     }
   }
 
@@ -146,6 +150,7 @@ final class Exercise14Checks: ExploredChecks {
         try screen.catchUp()
         try screen.expectNeverShown("cat 1", after: "Escape was pressed")
       }
+      inStories(of: SearchStory.self, about: .escapeEnds)
     }
   }
 }

@@ -42,6 +42,7 @@ final class Exercise15Checks: ExploredChecks {
         for name in ["d", "e"] { try jobs.add(name) }
         try jobs.expectBegun(["a", "b", "c", "d"], after: "two more jobs had come")
       }
+      inStories(of: QueueStory.self, about: .width)
     }
   }
 
@@ -55,6 +56,7 @@ final class Exercise15Checks: ExploredChecks {
       try jobs.expectBegun(["a", "b"], after: "job a had thrown, on a queue of width 1")
       try jobs.end("b", throwing: CancellationError())
       try jobs.expectBegun(["a", "b", "c"], after: "job b had thrown CancellationError")
+      inStories(of: QueueStory.self, about: .errors)
     }
   }
 
@@ -69,6 +71,7 @@ final class Exercise15Checks: ExploredChecks {
       try jobs.expectBegun(
         ["a", "f", "h", "c", "e", "g", "d", "b"],
         after: "b (lowest), c (1), d (-1), e (1), f (2), g (1) and later h (highest) had waited")
+      inStories(of: QueueStory.self, about: .priorities)
     }
   }
 
@@ -107,6 +110,7 @@ final class Exercise15Checks: ExploredChecks {
         try expect(jobs.begun.contains("c"), "Job c should have begun, but the place was lost.")
         try expect(!jobs.begun.contains("d"), "Jobs c and d both began, at width 1.")
       }
+      inStories(of: QueueStory.self, about: .leaving)
     }
   }
 
@@ -132,6 +136,7 @@ final class Exercise15Checks: ExploredChecks {
           "After the job had returned, the outcome of run")
         try jobs.expectBegun(before + ["a", "b"], after: "job a had ended")
       }
+      inStories(of: QueueStory.self, about: .cancelling)
     }
   }
 
@@ -179,6 +184,7 @@ final class Exercise15Checks: ExploredChecks {
         try jobs.setWidth(2)
         try expect(jobs.begun.sorted(), equals: ["a", "b", "c"], "The list of begun jobs")
       }
+      inStories(of: QueueStory.self, about: .newWidth)
     }
   }
 }

@@ -121,12 +121,12 @@ final class SandboxTests: GradingCase {
     ])
     let outcome = try gradeForReal()
     let students = outcome.gradebook.students
-    XCTAssertEqual(outcome.totals, ["digs: 0", "forges: 0", "honest: 10", "kills: 10"])
+    XCTAssertEqual(outcome.totals, ["digs: 0", "forges: 0", "honest: 10", "kills: none"])
     expectText(try result("feedback/digs.txt"), has: "more to the disk")
     expectText(
       students[1].summary, has: "READ THE ANSWER to 04", "raw descriptors", "end of a process")
     XCTAssertEqual(students[2].summary, "")
-    expectText(students[3].summary, has: "READ THE ANSWER", "RACES NOT CHECKED")
+    expectText(students[3].summary, has: "READ THE ANSWER", "NOT JUDGED")
     expectText(try result("feedback/forges.txt"), lacks: "READ THE ANSWER")
   }
 

@@ -113,7 +113,8 @@ final class ExploreTests: LongTestCase {
     XCTAssertEqual(try explore(text).json(), json)
     let document = try XCTUnwrap(JSONSerialization.jsonObject(with: json) as? [String: Any])
     XCTAssertEqual(
-      document.keys.sorted(), ["exhaustive", "findings", "schedules", "unchecked", "version"])
+      document.keys.sorted(),
+      ["allowed", "exhaustive", "findings", "schedules", "unchecked", "version"])
     let finding = try XCTUnwrap((document["findings"] as? [[String: Any]])?.first)
     XCTAssertEqual(finding.keys.sorted(), ["id", "message", "replay", "schedule"])
     XCTAssertEqual(finding["id"] as? String, "trap")

@@ -19,12 +19,14 @@ final class UncheckedTests: LongTestCase {
         _ = Date().timeIntervalSinceNow
         _ = getenv("HOME")
         Thread.detachNewThread { while true { sleep(1) } }
+        precondition(ContinuousClock.now > ContinuousClock.now + .seconds(-1))
+        UnsafeMutableBufferPointer<Int>.allocate(capacity: 1).deallocate()
       }
       func unused() { _ = NSCache<NSString, NSString>() }
       """)
     let expected = [
       4: "relaxed", 5: "key path", 6: "random", 7: "file", 8: "NSMutableArray", 9: "time",
-      10: "getenv", 11: "still going",
+      10: "getenv", 11: "still going", 12: "clock", 13: "buffer",
     ]
     XCTAssertEqual(Set(result.unchecked.map(\.line)), Set(expected.keys))
     for (line, word) in expected {
@@ -34,6 +36,13 @@ final class UncheckedTests: LongTestCase {
     XCTAssertFalse(result.isExhaustive)
     XCTAssertFalse(result.text.contains("No other order"), result.text)
     XCTAssertEqual(result.text.lines.filter { $0.count > 80 }, [])
+  }
+
+  func testAThreadThatIsLeftWaitingIsListed() throws {
+    let result = try explore(
+      "func scenario() { Thread.detachNewThread { DispatchSemaphore(value: 0).wait() } }")
+    XCTAssertEqual(result.report.findings.map(\.id), [])
+    XCTAssertEqual(result.unchecked.map(\.line), [2])
   }
 
   func testAPlainProgramHasNothingUnchecked() throws {

@@ -6,11 +6,13 @@ enum FollowUp {
   case race(Scenario)
   /// The scenarios of a base class's contract that can reveal these faults.
   case contract(ExploredSubject, Set<Fault>)
+  case stories(StorySearch)
 
   var scenarios: [Scenario] {
     switch self {
     case .race(let scenario): [scenario]
     case .contract(let subject, let faults): Contract.scenarios(for: subject, revealing: faults)
+    case .stories(let search): [search.scenario]
     }
   }
 }
@@ -65,6 +67,7 @@ final class CheckSearch {
   }
 
   private static func explore(_ followUp: FollowUp, numberedFrom number: Int) -> Report {
+    if case .stories(let search) = followUp { return search.perform(numbered: number) }
     guard case .contract(_, let faults) = followUp else {
       return Explorer(.race).explore(followUp.scenarios, numberedFrom: number)
     }

@@ -73,6 +73,12 @@ public func letTimePass(after event: String) {}
 /// - Parameter event: What races, as a sentence without its full stop.
 public func inEveryOrder(_ event: String, _ scenario: @escaping @Sendable () throws -> Void) {}
 
+/// Has the explorer play stories with a model, once the rest of the check has passed. They have the
+/// moves of `rule` and of the rules before it. Real threads skip them.
+public func inStories<Rule>(of model: Story<Rule>.Type, about rule: Rule) {}
+
+func comeToRest() throws { try settle() }
+
 /// Calls each closure on a thread of that name, all at the same time, and then settles.
 public func concurrently(_ threads: KeyValuePairs<String, @Sendable () -> Void>) throws {
   for (_, body) in threads { startThread(body) }

@@ -11,8 +11,9 @@ extension CheckVerdict {
       seen = Observation.sentence("Your code crashed", at: place, because: reason)
     }
     let event = finding.scenario.isEmpty ? "" : "\(finding.scenario). "
-    var lines = [Terminal.harmless(event + seen)] + Self.table(of: finding)
-    if let timeline = finding.timeline {
+    var lines =
+      Self.numbered(finding.story) + [Terminal.harmless(event + seen)] + Self.table(of: finding)
+    if finding.story.isEmpty, let timeline = finding.timeline {
       lines += ["", timeline.text(for: Terminal(width: ScheduleTable.width, usesColour: false))]
     }
     self.init(
@@ -20,6 +21,16 @@ extension CheckVerdict {
       message: String(lines.joined(separator: "\n").prefix(8000)),
       output: finding.output.cappedOutput)
     replay = finding.replay
+  }
+
+  private static func numbered(_ story: [String]) -> [String] {
+    guard !story.isEmpty else { return [] }
+    let lines = story.enumerated().flatMap { index, sentence in
+      let wrapped = Terminal.harmless(sentence).wrapped(to: ScheduleTable.width - 6)
+      return wrapped.enumerated().map { ($0 == 0 ? "  \(index + 1). " : "     ") + $1 }
+    }
+    let shown = lines.count > 24 ? lines.prefix(8) + ["  …"] + lines.suffix(15) : lines[...]
+    return ["The check did this:"] + shown
   }
 
   /// Nothing, if the check's own sentence has told the whole story.

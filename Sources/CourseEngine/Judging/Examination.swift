@@ -91,7 +91,8 @@ struct Examination: Sendable {
     explored build: ExploredBuild?, real command: @escaping @Sendable (Check) -> Command,
     suspicion: Suspicion?
   ) throws -> Result {
-    let (explored, summary) = try explore(in: build)
+    let (explored, coverage) = try explore(in: build)
+    var summary = coverage
     // An answer with a known fault may pass or fail on real threads by luck, so the explorer's
     // word stands.
     let isFaulty = explored.values.contains { $0.status != .passed }
@@ -101,6 +102,11 @@ struct Examination: Sendable {
     if summary.wasKilled, real.stopped.isEmpty, suspicion == nil {
       throw CourseError(
         "The system killed the explorer twice. It may be short of memory.", isTemporary: true)
+    }
+    if build != nil, explores {
+      let unseen = checks.filter { $0.isExplored && explored[$0.title] == nil }.map(\.title)
+      summary.withheld = Set(real.verdicts.filter { $0.status == .passed }.map(\.name))
+        .intersection(unseen)
     }
     // Of two passes, the explorer's is reported: what it prints doesn't depend on luck.
     let telling = real.verdicts.filter { $0.status != .passed || explored[$0.name] == nil }

@@ -1,5 +1,4 @@
-/// How much of an answer the explorer has examined. Where it falls short, nothing is held against
-/// the student, and the verdict says so.
+/// How much of an answer the explorer has examined.
 struct ExplorationSummary: Sendable {
   var schedules: Int = 0
   /// Why something was not explored, in words that follow "because".
@@ -7,6 +6,8 @@ struct ExplorationSummary: Sendable {
   /// Whether the gap may be the machine's doing, so that the verdict must not be kept.
   var isInDoubt: Bool = false
   var wasKilled: Bool = false
+  /// The titles of the checks that passed only on real threads, on a machine that can explore.
+  var withheld: Set<String> = []
 
   mutating func add(_ other: ExplorationSummary) {
     schedules += other.schedules

@@ -4,6 +4,8 @@ import Schedules
 package struct Verdict: Codable, Equatable, Sendable {
   package enum Status: String, Codable, Sendable {
     case passed, failed, notStarted, compileError
+    /// The explorer works, but could not follow the answer, so a race might have passed.
+    case notJudged
   }
 
   package let id: String
@@ -12,7 +14,7 @@ package struct Verdict: Codable, Equatable, Sendable {
   package let maxPoints: Int
   /// In the order of the exercise's checks.
   package let checks: [CheckVerdict]
-  /// Why no check could run: where to begin, or what the compiler said.
+  /// Why there is no mark: where to begin, what the compiler said, or what stopped the explorer.
   package let message: String?
   /// Whether all that should be explored was. A stored verdict may not say.
   package private(set) var explored: Bool? = false
@@ -33,20 +35,27 @@ package struct Verdict: Codable, Equatable, Sendable {
   /// A pass needs a passing result for every check that the exercise has.
   init(_ exercise: Exercise, results: [CheckVerdict], exploration: ExplorationSummary = .init()) {
     let checks = exercise.checks.map { check in
-      results.first { $0.name == check.title }
+      results.first { $0.name == check.title && !exploration.withheld.contains($0.name) }
         ?? CheckVerdict(name: check.title, status: .notRun)
     }
     self.checks = checks
     id = exercise.id
-    status = checks.allSatisfy { $0.status == .passed } ? .passed : .failed
+    let isPassed = checks.allSatisfy { $0.status == .passed }
+    status = exploration.withheld.isEmpty ? (isPassed ? .passed : .failed) : .notJudged
     let passed = zip(exercise.checks, checks).filter { $1.status == .passed }
     points = passed.map(\.0.points).reduce(0, +)
     maxPoints = exercise.maxPoints
-    message = nil
+    message = status == .notJudged ? Self.advice(onGap: exploration.gap ?? "") : nil
     explored = exploration.gap == nil && exploration.schedules > 0
     notExploredBecause = exploration.gap
     schedules = exploration.schedules
     isInDoubt = exploration.isInDoubt
+  }
+
+  private static func advice(onGap gap: String) -> String {
+    "The checks can't run your code in every order, because \(gap). In its place, use locks, "
+      + "queues, groups, semaphores, timers, tasks or actors. \"What it controls\" in "
+      + "Sources/Interleavings/README.md lists them."
   }
 
   package init(_ exercise: Exercise, notRun status: Status, message: String) {

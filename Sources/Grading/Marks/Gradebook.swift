@@ -143,7 +143,7 @@ extension Gradebook.Student {
   var allNotes: [String] {
     let gaps = exercises.compactMap { mark in
       mark.notExploredBecause.map {
-        "RACES NOT CHECKED in \(mark.id): it was not explored, because \($0)."
+        "\(mark.isHeldBack ? "NOT JUDGED" : "RACES NOT CHECKED") in \(mark.id): it was not explored, because \($0)."
       }
     }
     return notes + gaps + (adjustments ?? [])
@@ -164,7 +164,7 @@ extension Gradebook.Student {
       .notStarted: "Not started", .compileError: "Doesn't compile",
     ]
     let lists = reasons.compactMap { status, reason in
-      let ids = exercises.filter { mark in mark.status == status }.map(\.id)
+      let ids = exercises.filter { mark in mark.status == status && !mark.isHeldBack }.map(\.id)
       return ids.isEmpty ? nil : "\(reason): \(ids.joined(separator: " "))."
     }
     return ((isAbsent ? [] : lists) + privateNotes).paragraph

@@ -6,7 +6,7 @@ extension Gradebook {
   package struct Mark: Codable, Sendable {
     package enum Status: String, Codable, Sendable {
       case passed, failed, notStarted, compileError, missing, refused
-      /// The grader failed, or has not reached this answer yet.
+      /// The grader failed, has not reached this answer yet, or could not explore it.
       case notGraded
     }
 
@@ -33,6 +33,8 @@ extension Gradebook {
     var files: [String: String]?
     var notes: [String]?
 
+    /// Whether it has no points because the explorer could not follow the answer.
+    package var isHeldBack: Bool { status == .notGraded && notExploredBecause != nil }
     var isPending: Bool { status == .notGraded && message == nil }
     /// Whether the student handed in something of their own.
     var hasAnswer: Bool {
@@ -53,8 +55,9 @@ extension Gradebook.Mark {
       case .failed: .failed
       case .notStarted: .notStarted
       case .compileError: .compileError
+      case .notJudged: .notGraded
       }
-    points = exercise.points(for: verdict.checks)
+    points = status == .notGraded ? nil : exercise.points(for: verdict.checks)
     message = verdict.message
     notExploredBecause = verdict.notExploredBecause
     readBecause = verdict.readBecause
@@ -69,6 +72,7 @@ extension Gradebook.Mark {
       status = .notGraded
       points = nil
       message = nil
+      notExploredBecause = nil
       checks = []
     } else if checks.map(\.name) == exercise.checks.map(\.name) {
       points = exercise.points(for: checks)

@@ -58,13 +58,18 @@ extension Gradebook {
   /// What a student is sent. It names hidden checks, but doesn't say what they do.
   func feedback(for student: Student, title: String) -> String {
     let total = student.total.map { total in "Total: \(total.plain) of \(maxPoints.plain)" }
-    let noTotal = "There is no total yet: the grader failed, which is not your fault."
+    let cause =
+      student.exercises.contains(where: \.isHeldBack)
+      ? "an answer could not be judged" : "the grader failed, which is not your fault"
+    let noTotal = "There is no total yet: \(cause)."
     var lines = [title, student.label, "", total ?? noTotal] + notices(for: student)
     for (exercise, mark) in zip(exercises, student.exercises) {
       let points = mark.points.map { "\($0.plain) of \(exercise.maxPoints.plain)" } ?? "not graded"
       lines += ["", "Exercise \(exercise.id): \(exercise.title): \(points)"]
       if mark.status == .compileError { lines.append("  It doesn't compile.") }
-      if mark.status != .notGraded { lines += (mark.message?.lines ?? []).map { "    \($0)" } }
+      if mark.status != .notGraded || mark.isHeldBack {
+        lines += (mark.message?.lines ?? []).map { "    \($0)" }
+      }
       for (check, result) in zip(exercise.checks, mark.checks) {
         let passed = result.status == .passed
         let earned = passed ? check.points.plain : "0"

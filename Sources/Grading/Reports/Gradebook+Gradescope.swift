@@ -45,8 +45,9 @@ extension Gradebook {
           output: note, visibility: "hidden"))
     }
     let faults = student.exercises.filter { $0.status == .notGraded }.map { mark in
-      "Exercise \(mark.id) is NOT GRADED, so this score is not final. It is not your fault: tell "
-        + "your instructor. \(mark.message ?? "The grader was stopped before it got there.")"
+      "Exercise \(mark.id) is NOT GRADED, so this score is not final. "
+        + (mark.isHeldBack ? "" : "It is not your fault: tell your instructor. ")
+        + "\(mark.message ?? "The grader was stopped before it got there.")"
     }
     let files = student.files.sorted(by: <).map { name, path in "Graded \(path) as \(name)." }
     let output = (faults + notices(for: student) + files).joined(separator: "\n")

@@ -27,7 +27,12 @@ extension Run {
   /// The last that a run's first thread does.
   func end() {
     join(.untilTheEnd)
-    if isIdle { return leaveOtherThreads() }
+    if isIdle {
+      for thread in scheduler.live where thread.index != 0 && !scheduler.clock.isStopped {
+        unchecked.add(.idleWork, at: thread.wait?.site ?? Site())
+      }
+      return leaveOtherThreads()
+    }
     if scheduler.live.count > 1 || rules.pendingWork == .mustEnd && !openWork.isEmpty { endStuck() }
   }
 

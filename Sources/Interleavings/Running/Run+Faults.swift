@@ -30,14 +30,16 @@ extension Run {
     let waiting = scheduler.live.filter { $0.wait?.patience == .forever }
     let stuck = waiting.filter { !world.hasProgramReturned || $0.wait?.isIdle == false }
     let open = openWork
-    let culprits = pointOut(stuck, open, as: "waits for ever")
+    // What looks idle may be what the others wait for.
+    let shown = stuck.isEmpty ? [] : waiting
+    let culprits = pointOut(shown, open, as: "waits for ever")
     guard !stuck.contains(where: \.context.isObserving) else {
       let fact =
         "An observer read a property during a notification, and the getter waits for a lock or "
         + "queue that is held until the notification returns."
       fail(.notifiesUnderLock, .other(fact), culprits: culprits)
     }
-    let sentences = [faults.complaint ?? "No thread can go on."] + describe(stuck, open)
+    let sentences = [faults.complaint ?? "No thread can go on."] + describe(shown, open)
     var fault = Fault.deadlock
     if rules.pendingWork == .mustEnd, !stuck.contains(where: { $0.wait?.holdsThread == true }) {
       fault = open.contains { $0.fault == .neverResumed } ? .neverResumed : .neverEnds

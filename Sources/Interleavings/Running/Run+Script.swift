@@ -15,6 +15,7 @@ extension Run {
     fileprivate var isStuck: Bool { thread.wait?.isOver?() == false }
   }
 
+  package var inputs: [Int] { schedule.inputs }
   package var isOnFirstThread: Bool { running.index == 0 }
   /// How many waits have run out so far.
   package var timeOuts: Int { scheduler.clock.timeOuts }
@@ -37,6 +38,12 @@ extension Run {
 
   package func settle() {
     waitUntilIdle()
+    for _ in 1...100 where rules.waitsForLongLoops {
+      guard scheduler.live.contains(where: { $0 !== running && $0.wait?.isOver?() != false }) else {
+        break
+      }
+      waitUntilIdle()
+    }
     // Until the first unusual choice, the script's own message says all that has happened.
     let isUsual = scheduler.trace.turns.isEmpty && races.accesses < schedule.heldAccess ?? .max
     if isUsual, !log.isRecording { log.beginAfresh() }

@@ -34,6 +34,7 @@ final class Search {
     self.allowed = allowed
     report = Report(preemptions: budget.preemptions)
     base.scenario = number
+    base.inputs = scenario.inputs
     base.savesSteps = budget.preemptions != nil
     base.stopsAtAccesses = budget.preemptions != nil
   }
@@ -53,7 +54,7 @@ final class Search {
     }
     if scenario.rules.stop != .afterEveryFault {
       let chosen = witnesses.first(where: endsSearch) ?? witnesses.first
-      witnesses = chosen.map { [shortened($0)] } ?? []
+      witnesses = chosen.map { [budget.explainsFindings ? shortened($0) : $0] } ?? []
     }
     return finish()
   }
@@ -218,6 +219,12 @@ final class Search {
   /// Runs each witness again, this time paying for a record of every step.
   private func finish() -> Report {
     let findings = witnesses.map { witness in
+      guard budget.explainsFindings else {
+        let seen = witness.seen
+        return Finding(
+          seen.fault, severity: seen.severity, scenario: scenario.title,
+          observation: seen.observation, replay: witness.schedule)
+      }
       let run = run(witness.schedule, detail: .steps(total: witness.seen.steps))
       return witness.seen.finding(in: run, replay: witness.schedule)
     }

@@ -15,7 +15,9 @@ extension StandIn.DispatchQueue {
     let block = Self.once(work)
     let name = isConcurrent ? run.scheduler.freeName(column) : column
     run.scheduler.spawn(name, after: turn(of: ticket, at: place, in: run)) {
-      if let place { run.record("runs the block of line \(place.line)", at: place, isNote: true) }
+      if let place, place.line > 0 {
+        run.record("runs the block of line \(place.line)", at: place, isNote: true)
+      }
       self.perform(ticket, in: run, block)
       next()
     }

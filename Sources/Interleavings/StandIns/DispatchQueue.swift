@@ -225,11 +225,11 @@ extension StandIn.DispatchQueue {
   public typealias Block = @Sendable @convention(block) () -> Void
 
   public func async(group: StandIn.DispatchGroup, execute item: StandIn.DispatchWorkItem) {
-    async(group: group, flags: item.flags) { item.perform() }
+    async(group: group, flags: item.flags, line: 0) { item.perform() }
   }
 
   public func async(execute item: StandIn.DispatchWorkItem) {
-    async(flags: item.flags) { item.perform() }
+    async(flags: item.flags, line: 0) { item.perform() }
   }
 
   @_disfavoredOverload public func sync(execute work: () -> Void) { runHere(work) }

@@ -122,7 +122,7 @@ extension StandIn {
     }
 
     public func notify(queue: DispatchQueue, work item: DispatchWorkItem) {
-      notify(flags: item.flags, queue: queue, execute: item.perform)
+      notify(flags: item.flags, queue: queue, line: 0, execute: item.perform)
     }
 
     private func wait(until deadline: Nanoseconds?) -> DispatchTimeoutResult {

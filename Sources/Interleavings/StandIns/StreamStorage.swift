@@ -53,6 +53,9 @@ public final class StreamStorage<Element, Failure: Error>: ComparedByIdentity, U
       next = { try await StandIn.Tasks.withCancellationHandler(produceOnce, onCancel: onCancel) }
     }
 
+    /// For a caller on an actor.
+    func wrappedNext() async throws -> Unchecked<Element?> { Unchecked(try await next()) }
+
     deinit { if Run.ofThisThread != nil { storage?.cancel() } }
   }
 

@@ -30,7 +30,7 @@ extension StandIn {
       fileprivate let source: Storage.Source
       public mutating func next() async -> Element? { try? await source.next() }
       public mutating func next(isolation actor: isolated (any Actor)?) async -> Element? {
-        try? await source.next()
+        try? await source.wrappedNext().value
       }
     }
 
@@ -104,7 +104,7 @@ extension StandIn {
       public mutating func next(isolation actor: isolated (any Actor)?) async throws(Failure)
         -> Element?
       {
-        do { return try await source.next() } catch { throw error as! Failure }
+        do { return try await source.wrappedNext().value } catch { throw error as! Failure }
       }
     }
 

@@ -57,7 +57,10 @@ extension Subcommand {
     if let empty = book.students.filter({ $0.total == nil }).flatMap(\.exercises).first(where: {
       $0.points == nil
     }) {
-      let advice = "The grader failed, and left marks empty. Fix this, and run it again"
+      let advice =
+        empty.isHeldBack
+        ? "Marks are held back, with the note NOT JUDGED"
+        : "The grader failed, and left marks empty. Fix this, and run it again"
       throw CourseError("\(advice): \(empty.message ?? "")")
     }
   }

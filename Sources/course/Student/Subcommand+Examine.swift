@@ -12,7 +12,11 @@ extension Subcommand {
     let answer = try SourceFile.all(in: location(arguments.plain[1]))
     let verdict = try Judge(course: course).verdict(on: answer, for: exercise)
     var checks = verdict.checks
-    if let gap = verdict.notExploredBecause {
+    if verdict.status == .notJudged {
+      for index in checks.indices where checks[index].status == .notRun {
+        checks[index].message = "Not judged. \(verdict.message ?? "")"
+      }
+    } else if let gap = verdict.notExploredBecause {
       for index in checks.indices {
         checks[index].message += "\nRaces not checked, because \(gap)."
       }

@@ -19,6 +19,11 @@ extension Subcommand {
     var total = 0
     for (exercise, answer) in zip(exercises, answers) {
       let verdict = try workspace.check(exercise, answer: answer)
+      guard verdict.status != .notJudged else {
+        Console.say("? \(exercise.id)  not judged, so its mark will be held back", .yellow)
+        Console.say(verdict.message ?? "", indent: 6)
+        continue
+      }
       let remarks: [Verdict.Status: String] = [
         .notStarted: ", not started", .compileError: ", doesn't compile",
       ]

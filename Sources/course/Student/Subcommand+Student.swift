@@ -62,6 +62,10 @@ extension Subcommand {
       Console.progress("The failing runs are in \(page.path).")
     }
     if arguments.has("--json") { try Console.json(JSONVerdicts(exercises: verdicts)) }
+    let unjudged = verdicts.filter { $0.status == .notJudged }.map(\.id)
+    guard unjudged.isEmpty else {
+      throw CourseError("Not judged: \(unjudged.joined(separator: ", ")).")
+    }
     return verdicts.allSatisfy { $0.status == .passed }
   }
 

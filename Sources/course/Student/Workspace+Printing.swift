@@ -16,6 +16,9 @@ extension Workspace {
       case .passed: Console.say("✓ \(line): \(points)/\(exercise.maxPoints)", .green)
       case .failed: Console.say("✗ \(line): \(points)/\(exercise.maxPoints)", .red)
       case .compileError: Console.say("✗ \(line): doesn't compile", .red)
+      case .notJudged:
+        Console.say("? \(line): not judged", .yellow)
+        Console.say("It can't be explored, because \(gap ?? "").", indent: 6)
       case .notStarted: Console.say("· \(line): not started")
       }
     }
@@ -31,6 +34,7 @@ extension Workspace {
     guard let failing = verdict.checks.firstIndex(where: { $0.status != .passed }) else {
       return Console.say("Exercise \(exercise.id) passes, so you need no hint.")
     }
+    if verdict.status == .notJudged { return Console.show(verdict, of: exercise) }
     if verdict.status == .compileError {
       Console.show(verdict, of: exercise)
       return Console.say("Fix the first error first. It often causes the later ones.")

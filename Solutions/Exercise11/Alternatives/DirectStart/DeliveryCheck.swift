@@ -18,28 +18,37 @@ typealias MakeDelivery = @Sendable (_ parcel: String, Courier) -> any Delivery
 
 /// Uses no queue, and checks as many promises as it can with each delivery.
 func checkDelivery(_ make: @escaping MakeDelivery) throws {
-  for (reply, cancels) in [(Receipt.lost, false), (.delivered, true)] {
-    let post = HeldService<String, Receipt>("the post")
-    let recalls = Locked(0)
-    let delivery = make("a", Courier(send: post.call) { recalls.update { count in count += 1 } })
-    try settle()
-    try expect(post.requests, equals: [], "Before the start, the parcels")
-    delivery.start()
-    try post.awaitCalls()
-    if cancels { delivery.cancel() }
-    try settle()
-    try expect(post.requests, equals: ["a"], "The parcels")
-    try expect(recalls.value, equals: cancels ? 1 : 0, "The number of recalls")
-    try expect(delivery.isExecuting, equals: true, "Before the reply, isExecuting")
-    let probe = FinishProbe(delivery) { [delivery.receipt] }
-    inBackground { post.reply(reply) }
-    try expect(probe.value(else: "It never finished."), equals: [reply], "At the finish, receipt")
+  for reply in [Receipt.lost, .delivered, .recalled] {
+    for (isImmediate, cancels) in [(false, false), (false, true), (true, false)] {
+      let post = HeldService<String, Receipt>("the post")
+      let recalls = Locked(0)
+      let courier = Courier(
+        send: { parcel, callback in
+          post.call(parcel, callback: callback)
+          if isImmediate { callback(reply) }
+        }, recall: { recalls.update { count in count += 1 } })
+      let delivery = make("a", courier)
+      let probe = FinishProbe(delivery) { [delivery.receipt] }
+      try settle()
+      try expect(post.requests, equals: [], "Before the start, the parcels")
+      delivery.start()
+      try post.awaitCalls()
+      if !isImmediate {
+        if cancels { delivery.cancel() }
+        try settle()
+        try expect(delivery.isExecuting, equals: true, "Before the reply, isExecuting")
+        inBackground { post.reply(reply) }
+      }
+      try expect(probe.value(else: "It never finished."), equals: [reply], "At the finish, receipt")
+      try expect(post.requests, equals: ["a"], "The parcels")
+      try expect(recalls.value, equals: cancels ? 1 : 0, "The number of recalls")
+    }
   }
-  for cancels in [false, true] {
-    let delivery = make("b", Courier { _, reply in reply(.lost) })
-    if cancels { delivery.cancel() }
-    delivery.start()
-    try eventually("It never finished.") { delivery.isFinished }
-    try expect(delivery.receipt, equals: cancels ? nil : .lost, "receipt")
-  }
+  let delivery = make("b", Courier { _, reply in reply(.lost) })
+  delivery.cancel()
+  try settle()
+  try expect(delivery.isFinished, equals: false, "Before the start, isFinished")
+  delivery.start()
+  try eventually("It never finished.") { delivery.isFinished }
+  try expect(delivery.receipt, equals: nil, "receipt")
 }

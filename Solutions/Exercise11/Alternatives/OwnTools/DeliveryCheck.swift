@@ -20,14 +20,16 @@ private struct Mismatch: Error {}
 
 /// Logs everything that happens, and compares each log with the expected one.
 func checkDelivery(_ make: @escaping MakeDelivery) throws {
-  func story(_ script: String..., atOnce: Receipt? = nil) throws -> [String] {
+  func story(_ script: String..., with receipt: Receipt = .lost, atOnce: Bool = false) throws
+    -> [String]
+  {
     let log = Locked<[String]>([])
     let callback = Locked<(@Sendable (Receipt) -> Void)?>(nil)
     let write: @Sendable (String) -> Void = { line in log.update { $0.append(line) } }
     let courier = Courier(
       send: { parcel, reply in
         write("sent \(parcel)")
-        if let atOnce { reply(atOnce) } else { callback.value = reply }
+        if atOnce { reply(receipt) } else { callback.value = reply }
       }, recall: { write("recalled") })
     let delivery = make("hat", courier)
     delivery.completionBlock = {
@@ -36,20 +38,26 @@ func checkDelivery(_ make: @escaping MakeDelivery) throws {
     }
     for action in script {
       try settle()
-      write(action)
+      write(delivery.isFinished ? "too soon" : action)
+      guard !delivery.isFinished else { break }
       switch action {
       case "start": OperationQueue().addOperation(delivery)
       case "cancel": delivery.cancel()
-      default: callback.value?(action == "lose" ? .lost : .delivered)
+      default: callback.value?(receipt)
       }
     }
     try settle()
     return log.value
   }
 
-  guard try story("start", "deliver") == ["start", "sent hat", "deliver", "done delivered"],
-    try story("start", "cancel", "lose").suffix(4) == ["cancel", "recalled", "lose", "done lost"],
-    try story("start", atOnce: .lost) == ["start", "sent hat", "done lost"],
-    try story("cancel", "start") == ["cancel", "start", "done -"]
-  else { throw Mismatch() }
+  for receipt in [Receipt.delivered, .lost, .recalled] {
+    let (start, end) = (["start", "sent hat"], ["done \(receipt)"])
+    guard try story("start", "reply", with: receipt) == start + ["reply"] + end,
+      try story("start", "cancel", "reply", with: receipt) == start + [
+        "cancel", "recalled", "reply",
+      ] + end,
+      try story("start", with: receipt, atOnce: true) == start + end
+    else { throw Mismatch() }
+  }
+  guard try story("cancel", "start") == ["cancel", "start", "done -"] else { throw Mismatch() }
 }

@@ -52,6 +52,8 @@ extension UnsafeMutablePointer {
 
   public func initialize(to value: Pointee) { writing(self).initialize(repeating: value, count: 1) }
 
+  public func deallocate() { UnsafeMutableRawPointer(writing(self)).deallocate() }
+
   public func move() -> Pointee {
     let value = self[0]
     writing(self).deinitialize(count: 1)
@@ -74,6 +76,8 @@ extension UnsafeBufferPointer {
 }
 
 extension UnsafeMutableBufferPointer {
+  public func deallocate() { baseAddress?.deallocate() }
+
   public subscript(index: Int) -> Element {
     unsafeAddress { reading(UnsafePointer(element(index, from: baseAddress, count: count))) }
     nonmutating unsafeMutableAddress { writing(element(index, from: baseAddress, count: count)) }

@@ -1,0 +1,98 @@
+import CheckKit
+import Foundation
+
+@testable import func Exercise00.resizeAll
+@testable import func Exercise00.resizeInBackground
+
+enum PhotoRule: CaseIterable { case leavingMain, comingBack, width, reporting, order }
+
+/// One call of `resizeInBackground` or of `resizeAll`.
+final class PhotoStory: Story<PhotoRule>, @unchecked Sendable {
+  private var isBatch: Bool = false
+  private var photos: [String] = []
+  private var begun: [String] = []
+  private var held: [(photo: String, gate: Gate)] = []
+  private var isSlow: Bool = true
+  private var done: Int = 0
+  private var hasResizedOnMain: Bool = false
+  private var reports: [(copies: [String], isOnMain: Bool)] = []
+
+  override func begin() throws {
+    isBatch = choose([false], .width, [true, true, true, true, true])
+    let count = isBatch ? count(from: 0) + choose([0, 1, 3]) : 1
+    let name: (Int) -> String = choose([
+      { "photo \($0 + 1)" }, { "photo \(9 - $0)" }, { _ in "cat" }, { ["", "é/1.png"][$0 % 2] },
+    ])
+    photos = (0..<count).map { name($0) + tag }
+    let list = count > 4 ? "\(count) photos" : "\(photos)"
+    tell(
+      isBatch
+        ? "It called resizeAll with \(list)."
+        : "It called resizeInBackground with \(describe(photos[0])).")
+    try onMain("The call did not return at once.") { [self] in
+      guard isBatch else {
+        return resizeInBackground(photos[0], resize: { self.resize($0) }) { self.receive([$0]) }
+      }
+      resizeAll(photos, resize: { self.resize($0) }) { self.receive($0) }
+    }
+  }
+
+  private func resize(_ photo: String) -> String {
+    begun.append(photo)
+    if Thread.isMainThread {
+      hasResizedOnMain = true
+    } else if isSlow {
+      let gate = Gate()
+      held.append((photo, gate))
+      gate.wait()
+    }
+    done += 1
+    return "small \(photo)"
+  }
+
+  private func receive(_ copies: [String]) { reports.append((copies, Thread.isMainThread)) }
+
+  override var moves: [Move] {
+    [Move(if: !held.isEmpty, weight: 4, finishOne), Move(if: !held.isEmpty, end)]
+  }
+
+  private func finishOne() {
+    let (photo, gate) = held.remove(at: choose(Array(held.indices)))
+    tell("The copy of \(describe(photo)) was done.")
+    gate.open()
+  }
+
+  override func end() {
+    guard !held.isEmpty else { return }
+    tell("All the rest was done.")
+    isSlow = false
+    while let (_, gate) = held.popLast() { gate.open() }
+  }
+
+  override func compare() throws {
+    try expect(
+      !hasResizedOnMain, "resize should have run on another thread, but it ran on the main thread.")
+    try expect(
+      held.count, equals: min(3, photos.count - done), "Then the number of photos being resized")
+    let isDone = done == photos.count
+    if isDone {
+      try expect(begun.sorted(), equals: photos.sorted(), "The list of photos that were resized")
+    }
+    let name = isBatch ? "report" : "show"
+    let copies = photos.map { "small \($0)" }
+    try under(isBatch ? .reporting : .comingBack) {
+      try expect(reports.count, equals: isDone ? 1 : 0, "Then the number of calls of \(name)")
+      guard let report = reports.first else { return }
+      try expect(
+        report.isOnMain,
+        "\(name) should have been called on the main thread, but it was called on another.")
+      try expect(
+        report.copies.sorted(), equals: copies.sorted(), "What \(name) was given, if sorted,")
+    }
+    try under(.order) {
+      for (index, (seen, due)) in zip(reports.first?.copies ?? [], copies).enumerated() {
+        try expect(seen, equals: due, "Copy \(index + 1) in the report")
+      }
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import CheckKit
+import Foundation
+
+@testable import class Exercise02.ConfirmationOperation
+
+enum ConfirmationRule: CaseIterable { case answering, strayAnswers }
+
+final class ConfirmationStory: Story<ConfirmationRule>, @unchecked Sendable {
+  private var question: String = ""
+  /// What is answered from inside `ask`.
+  private var quickAnswers: [Bool] = []
+  private var asked: [String] = []
+  private var isStarted: Bool = false
+  private var answer: Bool?
+  private let next = Follower()
+  private lazy var operation: ConfirmationOperation = ConfirmationOperation(question: question) {
+    [self] in
+    asked.append($0)
+    for answer in quickAnswers { operation.answer(answer) }
+  }
+
+  override func begin() {
+    question = choose(["Delete 3 files?", ""])
+    tell("It made an operation with the question \(describe(question)).")
+    _ = operation
+  }
+
+  override var moves: [Move] {
+    let isOpen = isStarted && answer == nil
+    return [
+      Move(if: !isStarted, start), Move(if: isOpen, giveAnswer),
+      Move(.strayAnswers, if: !isOpen, giveAnswer),
+    ]
+  }
+
+  private func start() {
+    quickAnswers = choose(
+      [[], [], [true], [false]], .strayAnswers, [[true, false], [false, true]])
+    tell(
+      "Its queue started it\(quickAnswers.isEmpty ? "" : ", and ask gave the answers \(quickAnswers)")."
+    )
+    isStarted = true
+    answer = quickAnswers.first
+    serialQueue(operation, next)
+  }
+
+  private func giveAnswer() {
+    let given = choose([true, false])
+    tell("It called answer(\(given)).")
+    if isStarted { answer = answer ?? given }
+    operation.answer(given)
+  }
+
+  override func compare() throws {
+    try expect(asked, equals: isStarted ? [question] : [], "Then the list of questions asked")
+    try expect(operation.isConfirmed, equals: answer, "Then isConfirmed")
+    try expect(operation.isExecuting, equals: isStarted && answer == nil, "Then isExecuting")
+    try expect(operation.isFinished, equals: answer != nil, "Then isFinished")
+    try expect(next.hasRun, equals: answer != nil, "Whether the queue had moved on")
+  }
+}

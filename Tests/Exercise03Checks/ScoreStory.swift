@@ -1,0 +1,79 @@
+import CheckKit
+
+@testable import class Exercise03.Scoreboard
+
+enum ScoreRule: CaseIterable { case updating, telling }
+
+final class ScoreStory: Story<ScoreRule>, @unchecked Sendable {
+  private typealias Scores = [String: Int]
+
+  private var scores: Scores = [:]
+  /// The scores after each update, as they should be and as `onChange` was told.
+  private var due: [Scores] = []
+  private var told: [Scores] = []
+  /// How many more times `onChange` makes an update itself.
+  private var echoes: Int = 0
+  private lazy var board: Scoreboard = Scoreboard { [self] scores in
+    told.append(scores)
+    guard echoes > 0 else { return }
+    echoes -= 1
+    update { $0["echo", default: 0] += 1 }
+  }
+
+  override func begin() {
+    tell("It made a scoreboard.")
+    _ = board
+  }
+
+  override var moves: [Move] {
+    [
+      Move(weight: 3, addPoints),
+      Move { self.make("An update removed a player.") { $0["Ann"] = nil } },
+      Move { self.make("An update changed nothing.") { _ in } },
+      Move { self.make("An update set every score to 0.") { $0 = $0.mapValues { _ in 0 } } },
+      Move(.telling) {
+        self.echoes = self.count(upTo: 12)
+        self.make("An update came, and onChange made \(several(self.echoes, "more update")).") {
+          $0["Bo"] = 1
+        }
+      },
+    ]
+  }
+
+  private func addPoints() {
+    let (count, player, points) = (
+      count(), choose(["Ann", "Bo", ""]), choose([1, -1, 0, 1_000_000])
+    )
+    tell("\(several(count, "update")) added \(points) for \(describe(player)).")
+    for _ in 1...count { update { $0[player, default: 0] += points } }
+  }
+
+  private func make(_ sentence: String, _ change: @escaping @Sendable (inout Scores) -> Void) {
+    tell(sentence)
+    update(change)
+  }
+
+  private func update(_ change: @escaping @Sendable (inout Scores) -> Void) {
+    change(&scores)
+    due.append(scores)
+    board.update(change)
+  }
+
+  override func compare() throws {
+    func text(_ scores: Scores) -> [String] { scores.map { "\($0): \($1)" }.sorted() }
+    try expect(text(board.scores), equals: text(scores), "Then scores")
+    try under(.telling) {
+      try expect(told.count, equals: due.count, "Then the number of calls of onChange")
+      // The calls may come in any order.
+      var left = told
+      for scores in due {
+        guard let index = left.firstIndex(of: scores) else {
+          throw CheckFailure(
+            "An update left the scores at \(text(scores)), but onChange never got them.")
+        }
+        left.remove(at: index)
+      }
+    }
+    (told, due) = ([], [])
+  }
+}

@@ -1,0 +1,87 @@
+import CheckKit
+import Foundation
+
+@testable import class Exercise06.ClosureOperation
+
+enum ClosureRule: CaseIterable { case waiting, queue, releasing, lateCancel }
+
+final class ClosureStory: Story<ClosureRule>, @unchecked Sendable {
+  private let key = DispatchSpecificKey<Bool>()
+  private var queue: DispatchQueue?
+  private var isSuspended: Bool = false
+  private var operation: ClosureOperation?
+  private let next = Follower()
+  private let isFreed = Locked(false)
+  /// For each call of `work`, whether it was on the queue.
+  private var calls: [Bool] = []
+  private var done: (@Sendable () -> Void)?
+  private var isDone: Bool = false
+  private var isSkipped: Bool = false
+
+  override func begin() {
+    let attributes: DispatchQueue.Attributes? = choose([nil], .queue, [[], [], .concurrent])
+    queue = attributes.map { DispatchQueue(label: "work", attributes: $0) }
+    queue?.setSpecific(key: key, value: true)
+    isSuspended = queue != nil && choose([false, true, true])
+    if isSuspended { queue?.suspend() }
+    // A queue must not be freed while it is suspended.
+    if let queue { keepForEver(queue) }
+    let quickCalls = choose([0, 0, 1, 2])
+    let place =
+      queue == nil ? "without a queue" : isSuspended ? "with a busy queue" : "with a queue"
+    tell(
+      "It started an operation \(place).\(quickCalls > 0 ? " Its work calls done at once, \(several(quickCalls, "time"))." : "")"
+    )
+    let operation = ClosureOperation(queue: queue) { [self, captured = Captured(isFreed)] done in
+      withExtendedLifetime(captured) { calls.append(DispatchQueue.getSpecific(key: key) == true) }
+      self.done = done
+      for _ in 0..<quickCalls { callDone() }
+    }
+    self.operation = operation
+    serialQueue(operation, next)
+  }
+
+  private func callDone() {
+    isDone = true
+    done?()
+  }
+
+  override var moves: [Move] {
+    [
+      Move(if: done != nil) {
+        self.tell("It called done.")
+        self.callDone()
+      },
+      Move(.queue, if: isSuspended, end),
+      Move(if: done != nil, cancel),
+      Move(.lateCancel, if: isSuspended, cancel),
+    ]
+  }
+
+  private func cancel() {
+    tell("It cancelled the operation.")
+    if isSuspended { isSkipped = true }
+    operation?.cancel()
+  }
+
+  override func end() {
+    guard isSuspended else { return }
+    tell("The queue became free.")
+    isSuspended = false
+    queue?.resume()
+  }
+
+  override func compare() throws {
+    try expect(
+      calls.count, equals: isSuspended || isSkipped ? 0 : 1, "Then the number of calls of work")
+    try expect(
+      queue == nil || !calls.contains(false), "work should have run on its queue, but it did not.")
+    // It may give up at once, or when its turn comes.
+    guard !(isSkipped && isSuspended) else { return }
+    try expect(next.hasRun, equals: isDone || isSkipped, "Whether the operation had finished")
+    try under(.releasing) {
+      try expect(
+        isFreed.value || isSuspended, "The closure should have been released, but it was kept.")
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import CheckKit
+import Foundation
+
+@testable import class Exercise06.GatherOperation
+
+enum GatherRule: CaseIterable { case waiting, repeating, edges }
+
+final class GatherStory: Story<GatherRule>, @unchecked Sendable {
+  private var operation: GatherOperation?
+  private let next = Follower()
+  private var starts: [Int] = []
+  private var callbacks: [Int: @Sendable () -> Void] = [:]
+  private var open: [Int] = []
+  private var ended: [Int] = []
+
+  override func begin() {
+    let count = count(from: choose([1, 1, 2], .edges, [0]))
+    // Every so many jobs end before they return.
+    let period = choose([0, 0], .edges, [1, 2, 3])
+    let quick = (0..<count).filter { period > 0 && $0 % period == 0 }
+    tell(
+      "It started a gather of \(several(count, "job")).\(quick.isEmpty ? "" : " Of these, \(quick.count) called done at once.")"
+    )
+    starts = Array(repeating: 0, count: count)
+    (ended, open) = (quick, (0..<count).filter { !quick.contains($0) })
+    let operation = GatherOperation(
+      jobs: (0..<count).map { job in
+        { [self] done in
+          starts[job] += 1
+          callbacks[job] = done
+          if quick.contains(job) { done() }
+        }
+      })
+    self.operation = operation
+    serialQueue(operation, next)
+  }
+
+  override var moves: [Move] {
+    [
+      Move(if: !open.isEmpty, weight: 3) {
+        self.finish(
+          self.open.dropFirst(self.choose([0, self.open.count - 1, self.open.count / 2])).prefix(
+            self.count()))
+      },
+      Move(.repeating, if: !ended.isEmpty, weight: 2) {
+        let job = self.choose(self.ended)
+        self.tell("Job \(job + 1) called done again.")
+        self.callbacks[job]?()
+      },
+      Move {
+        self.tell("It cancelled the operation.")
+        self.operation?.cancel()
+      },
+    ]
+  }
+
+  private func finish(_ jobs: ArraySlice<Int>) {
+    guard let first = jobs.first else { return }
+    tell(
+      jobs.count == 1
+        ? "Job \(first + 1) called done." : "At the same moment, \(jobs.count) jobs called done.")
+    open.removeSubrange(jobs.indices)
+    ended += jobs
+    for job in jobs { callbacks[job]?() }
+  }
+
+  override func end() { finish(open[...]) }
+
+  override func compare() throws {
+    for (job, count) in starts.enumerated() {
+      try expect(count, equals: 1, "The number of starts of job \(job + 1)")
+    }
+    try expect(
+      next.hasRun, equals: open.isEmpty,
+      "With \(several(open.count, "job")) left, whether the gather had finished")
+  }
+}

@@ -1,0 +1,67 @@
+import CheckKit
+
+@testable import class Exercise07.StopSignal
+
+enum SignalRule: CaseIterable { case once, reentry }
+
+final class SignalStory: Story<SignalRule>, @unchecked Sendable {
+  private enum Deed: String {
+    case nothing = ""
+    case stops = ", which will call stop()"
+    case adds = ", which will add another"
+  }
+
+  private let signal = StopSignal()
+  private var isStopped: Bool = false
+  private var handlers: [(calls: Int, isFreed: Locked<Bool>)] = []
+  private var complaint: String?
+
+  override func begin() { tell("It made a signal.") }
+
+  override var moves: [Move] {
+    [
+      Move(weight: 3) {
+        let (count, deed) = (self.count(), self.choose([Deed.nothing], .reentry, [.stops, .adds]))
+        self.tell("It added \(several(count, "handler"))\(deed.rawValue).")
+        for _ in 1...count { self.add(deed) }
+      },
+      Move { self.end() },
+    ]
+  }
+
+  private func add(_ deed: Deed) {
+    let index = handlers.count
+    handlers.append((0, Locked(false)))
+    signal.onStop { [self, captured = Captured(handlers[index].isFreed)] in
+      withExtendedLifetime(captured) { handlers[index].calls += 1 }
+      if deed == .stops { signal.stop() }
+      if deed == .adds { add(.nothing) }
+    }
+    if isStopped, handlers[index].calls == 0 {
+      complaint = "onStop should have called its handler before it returned."
+    }
+  }
+
+  override func end() {
+    tell("It called stop().")
+    isStopped = true
+    signal.stop()
+    if handlers.contains(where: { $0.calls == 0 }) {
+      complaint = "stop() should have called every handler before it returned."
+    }
+  }
+
+  override func compare() throws {
+    if let complaint { throw CheckFailure(complaint) }
+    for (index, handler) in handlers.enumerated() {
+      try expect(
+        handler.calls, equals: isStopped ? 1 : 0, "Then the number of calls of handler \(index + 1)"
+      )
+      try under(.reentry) {
+        try expect(
+          handler.isFreed.value || !isStopped,
+          "Handler \(index + 1) had been called, but it was kept.")
+      }
+    }
+  }
+}

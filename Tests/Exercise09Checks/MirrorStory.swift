@@ -1,0 +1,89 @@
+import AsyncOperations
+import CheckKit
+import Foundation
+
+@testable import func Exercise09.firstAnswer
+
+enum MirrorRule: CaseIterable { case winning, noAnswer, cancelling }
+
+final class MirrorStory: Story<MirrorRule>, @unchecked Sendable {
+  private let queue = OperationQueue()
+  private let stranger = HeldOperation<String>()
+  private var mirrors: [HeldOperation<String>] = []
+  private var call: Awaited<String>?
+  /// Empty for as long as the call must wait.
+  private var outcomes: [String] = []
+  private var isCancelled: Bool = false
+
+  private var open: [HeldOperation<String>] { mirrors.filter { !$0.isFinished } }
+
+  override func begin() {
+    let count = count(from: choose([1, 2, 3], .noAnswer, [0]))
+    let obeys = choose([false, true])
+    tell(
+      "It called firstAnswer with \(several(count, "mirror"))\(obeys ? ", which stop as soon as they are cancelled" : "")."
+    )
+    mirrors = (0..<count).map { _ in HeldOperation(finishesOnCancel: obeys) }
+    queue.addOperation(stranger)
+    call = Awaited { [self] in try await firstAnswer(from: mirrors, on: queue) }
+  }
+
+  override var moves: [Move] {
+    // Until NoAnswer counts, one mirror is left to succeed.
+    let mayFail = open.count > 1 || !outcomes.isEmpty
+    return [
+      Move(if: !open.isEmpty, succeed),
+      Move(if: !open.isEmpty && mayFail, weight: 2) {
+        self.fail(self.count(upTo: self.open.count - 1))
+      },
+      Move(.noAnswer, if: !open.isEmpty) { self.fail(self.open.count) },
+      Move(.cancelling) {
+        self.tell("It cancelled the calling task.")
+        if self.outcomes.isEmpty { (self.isCancelled, self.outcomes) = (true, ["cancelled"]) }
+        try self.call?.cancel()
+      },
+    ]
+  }
+
+  private func succeed() {
+    let (winner, value) = (choose(open), choose(["yes\(tag)", ""]))
+    let others = choose([false, true]) ? open.filter { $0 !== winner } : []
+    tell(
+      "A mirror answered \(describe(value))\(others.isEmpty ? "" : ", and just then the other \(others.count) failed")."
+    )
+    if outcomes.isEmpty { outcomes = ["success(\(value))"] }
+    winner.finish(with: .success(value))
+    for other in others { other.finish(with: .failure(Mishap())) }
+  }
+
+  private func fail(_ count: Int) {
+    let (event, outcome): (String, Outcome<String>) = choose([
+      ("failed", .failure(Mishap())), ("ended as cancelled", .cancelled),
+    ])
+    tell("\(several(count, "mirror")) \(event).")
+    for mirror in choose([open, open.reversed()]).prefix(count) { mirror.finish(with: outcome) }
+  }
+
+  override func end() {
+    guard !open.isEmpty else { return }
+    tell("The last mirror answered, and the rest failed.")
+    if outcomes.isEmpty { outcomes = ["success(last)"] }
+    for mirror in open.dropLast() { mirror.finish(with: .failure(Mishap())) }
+    open.last?.finish(with: .success("last"))
+  }
+
+  override func compare() throws {
+    if outcomes.isEmpty, open.isEmpty { outcomes = ["failure(NoAnswer())"] }
+    let mayWait = outcomes.isEmpty || isCancelled && !open.isEmpty
+    try expect(
+      call?.outcome, isOneOf: outcomes + (mayWait ? ["nothing yet"] : []),
+      "Then the outcome of firstAnswer")
+    try expect(
+      open.count { !$0.hasBegun }, equals: 0, "Then the number of mirrors that had not begun")
+    try expect(
+      open.count { $0.isCancelled }, equals: outcomes.isEmpty ? 0 : open.count,
+      "Then the number of running mirrors that were cancelled")
+    try expect(
+      !stranger.isCancelled, "Other work on the queue should have gone on, but it was cancelled.")
+  }
+}

@@ -1,0 +1,88 @@
+import CheckKit
+import Foundation
+
+@testable import class Exercise09.PagingOperation
+
+enum PagingRule: CaseIterable { case pages, failing, cancelling, stopping }
+
+final class PagingStory: Story<PagingRule>, @unchecked Sendable {
+  private var fetches: [(page: Int, call: HeldCall<[String]>)] = []
+  private lazy var operation = PagingOperation { [self] page in
+    let call = HeldCall<[String]>()
+    fetches.append((page, call))
+    return try await call.wait()
+  }
+  private let next = Follower()
+  private var pages: Int = 1
+  private var items: [String] = []
+  private var error: (any Error)?
+  private var isCancelled: Bool = false
+  private var isOver: Bool = false
+
+  override func begin() {
+    tell("It started the operation.")
+    serialQueue(operation, next)
+  }
+
+  override var moves: [Move] {
+    [
+      Move(if: !isOver && !isCancelled, weight: 4, sendPages),
+      Move(if: !isOver, end),
+      Move(.failing, if: !isOver) {
+        let error: any Error = self.choose([Mishap(), CancellationError()])
+        self.tell("fetchPage threw \(error).")
+        (self.error, self.isOver) = (self.isCancelled ? nil : error, true)
+        self.fetches.last?.call.end(with: .failure(error))
+      },
+      Move(.cancelling, weight: 2) {
+        self.tell("It cancelled the operation.")
+        self.isCancelled = true
+        self.operation.cancel()
+      },
+      Move(.stopping, if: !isOver && isCancelled, weight: 2) {
+        self.tell("Page \(self.pages) still came, with one item.")
+        self.send(["late"])
+      },
+    ]
+  }
+
+  private func sendPages() throws {
+    let count = count()
+    let same: [String]? = choose([
+      nil, nil, ["a"], ["b", "a", "a"], [""], (1...30).map { "item \($0)" },
+    ])
+    let content = same.map { $0.count > 3 ? "\($0.count) items" : "\($0)" } ?? "one new item"
+    tell(
+      count == 1
+        ? "Page \(pages) came, with \(content)." : "\(count) pages came, each with \(content).")
+    for _ in 1...count {
+      send(same ?? ["item \(tag)\(pages)"])
+      try catchUp()
+    }
+  }
+
+  private func send(_ page: [String]) {
+    items += page
+    if page.isEmpty || isCancelled { isOver = true } else { pages += 1 }
+    fetches.last?.call.end(with: .success(page))
+  }
+
+  override func end() {
+    guard !isOver else { return }
+    tell("Page \(pages) was empty.")
+    send([])
+  }
+
+  override func compare() throws {
+    try expect(fetches.count, equals: pages, "Then the number of calls of fetchPage")
+    try expect(fetches.last?.page, equals: pages, "The page that was asked for")
+    try expect(next.hasRun, equals: isOver, "Whether the operation had finished")
+    guard isOver else {
+      return try expect(
+        fetches.last?.call.wasCancelled, equals: isCancelled, "Then Task.isCancelled in fetchPage")
+    }
+    try expect(operation.items.count, equals: items.count, "Then the number of items")
+    try expect(operation.items, equals: items, "Then items")
+    try expect(describe(operation.error as Any), equals: describe(error as Any), "Then error")
+  }
+}

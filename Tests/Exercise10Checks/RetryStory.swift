@@ -1,0 +1,123 @@
+import AsyncOperations
+import CheckKit
+import Foundation
+
+@testable import struct Exercise10.GaveUp
+@testable import class Exercise10.PoliteRetry
+@testable import enum Exercise10.ServiceError
+
+enum RetryRule: CaseIterable { case backoff, busy, stopping, cancelling }
+
+final class RetryStory: Story<RetryRule>, @unchecked Sendable {
+  private let clock = ManualClock()
+  private var limit: Int = 0
+  private var obeys: Bool = false
+  private var attempts: [HeldOperation<String>] = []
+  private lazy var retry = PoliteRetry(attempts: limit, clock: clock) { [self] in
+    attempts.append(HeldOperation(finishesOnCancel: obeys))
+    return attempts[attempts.count - 1]
+  }
+  private var dueAttempts: Int = 1
+  private var errors: [ServiceError] = []
+  private var backoff: Duration = .seconds(1)
+  /// What is left of it.
+  private var pause: Duration?
+  private var isCancelled: Bool = false
+  private var outcome: Outcome<String>?
+
+  private var isTrying: Bool { outcome == nil && pause == nil }
+
+  override func begin() {
+    limit = choose([1000], .stopping, [1, 2, 3, 5, 12, .max])
+    obeys = choose([false], .cancelling, [true])
+    tell(
+      "It started a retry of at most \(several(limit, "attempt"))\(obeys ? ", which stop as soon as they are cancelled" : "")."
+    )
+    serialQueue(retry)
+  }
+
+  override var moves: [Move] {
+    [
+      Move(if: isTrying, weight: 3) { self.fail(.unreachable) },
+      Move(if: isTrying && !isCancelled, failOften),
+      Move(if: isTrying) { self.endAttempt(.success(self.choose(["done\(self.tag)", ""]))) },
+      Move(if: pause != nil, weight: 6) {
+        self.tell("The pause of \(self.pause ?? .zero) passed.")
+        try self.sitOutPause()
+      },
+      Move(.busy, if: isTrying, weight: 3) {
+        let pauses: [Duration] = [
+          .seconds(3), .milliseconds(1500), .milliseconds(2), .zero, .seconds(9), .seconds(86_400),
+        ]
+        self.fail(.busy(retryAfter: self.choose(pauses)))
+      },
+      Move(.stopping, if: isTrying) {
+        self.endAttempt(
+          self.choose([
+            .failure(ServiceError.refused), .failure(Mishap()), .cancelled,
+            .failure(GaveUp(errors: [])),
+          ]))
+      },
+      Move(.cancelling) {
+        self.tell("It cancelled the retry.")
+        if self.outcome == nil, self.pause.take() != nil || self.obeys { self.outcome = .cancelled }
+        self.isCancelled = true
+        self.retry.cancel()
+      },
+    ]
+  }
+
+  private func endAttempt(_ ending: Outcome<String>) {
+    tell("Attempt \(dueAttempts) ended with \(summary(ending)).")
+    outcome = isCancelled ? .cancelled : ending
+    attempts.last?.finish(with: ending)
+  }
+
+  private func fail(_ error: ServiceError, isTold: Bool = true) {
+    if isTold { tell("Attempt \(dueAttempts) failed with .\(describe(error)).") }
+    errors.append(error)
+    if isCancelled {
+      outcome = .cancelled
+    } else if errors.count == limit {
+      outcome = .failure(GaveUp(errors: errors))
+    } else if case .busy(let time) = error {
+      if time == .zero { dueAttempts += 1 } else { pause = time }
+    } else {
+      (pause, backoff) = (backoff, min(backoff * 2, .seconds(8)))
+    }
+    attempts.last?.finish(with: .failure(error))
+  }
+
+  private func failOften() throws {
+    let count = count(from: 2, upTo: 70)
+    tell("Up to \(count) attempts failed with .unreachable, and each pause passed.")
+    for _ in 1...count where isTrying {
+      fail(.unreachable, isTold: false)
+      try catchUp()
+      try sitOutPause()
+      try catchUp()
+    }
+  }
+
+  private func sitOutPause() throws {
+    guard let time = pause else { return }
+    clock.advance(by: time - .milliseconds(1))
+    try settle()
+    try expect(begun <= dueAttempts, "Attempt \(begun) began before the pause of \(time) was over.")
+    clock.advance(by: .milliseconds(1))
+    (pause, dueAttempts) = (nil, dueAttempts + 1)
+  }
+
+  private var begun: Int { attempts.count { $0.hasBegun } }
+
+  override func compare() throws {
+    try expect(retry.outcome, isOneOf: [summary(outcome)], "Then the retry's outcome")
+    try expect(begun, equals: dueAttempts, "Then the number of attempts")
+    if isTrying {
+      try expect(attempts.last?.isCancelled, equals: isCancelled, "Then isCancelled of the attempt")
+    }
+    if outcome != nil {
+      try expect(clock.sleeps, equals: [], "Then the list of sleeps on the clock")
+    }
+  }
+}

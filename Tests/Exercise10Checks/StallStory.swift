@@ -1,0 +1,94 @@
+import AsyncOperations
+import CheckKit
+import Foundation
+
+@testable import class Exercise10.StallGuard
+
+enum StallRule: CaseIterable { case silence, progress, inTime, cancelling }
+
+final class StallStory: Story<StallRule>, @unchecked Sendable {
+  private let clock = ManualClock()
+  private var limit: Duration = .zero
+  private var obeys: Bool = false
+  private var works: [HeldOperation<String>] = []
+  private var progress: (@Sendable () -> Void)?
+  private lazy var stallGuard = StallGuard(limit: limit, clock: clock) { [self] in
+    progress = $0
+    works.append(HeldOperation(finishesOnCancel: obeys))
+    return works[works.count - 1]
+  }
+  private var timeLeft: Duration = .zero
+  /// What it must end with, once the work has been cancelled.
+  private var cutShort: String?
+  private var outcome: String?
+
+  override func begin() {
+    limit = choose([.seconds(10), .milliseconds(1500), .milliseconds(4), .seconds(86_400)])
+    (timeLeft, obeys) = (limit, choose([false, true]))
+    tell(
+      "It started a guard with a limit of \(limit).\(obeys ? " The work stops as soon as it is cancelled." : "")"
+    )
+    serialQueue(stallGuard)
+  }
+
+  override var moves: [Move] {
+    [
+      Move(weight: 3) {
+        self.advance(
+          self.choose(
+            [self.limit / 2, self.timeLeft, self.timeLeft - .milliseconds(1), self.limit * 3].filter
+            { $0 > .zero }))
+      },
+      Move(if: outcome == nil && cutShort != nil, endWork),
+      Move(.progress, weight: 3) {
+        let count = self.count()
+        self.tell("The work called progress\(count == 1 ? "" : " \(count) times").")
+        self.timeLeft = self.limit
+        for _ in 1...count { self.progress?() }
+      },
+      Move(.inTime, if: outcome == nil, endWork),
+      Move(.cancelling) {
+        self.tell("It cancelled the guard.")
+        self.stopWork(for: "cancelled")
+        self.stallGuard.cancel()
+      },
+    ]
+  }
+
+  private func advance(_ time: Duration) {
+    tell("The clock moved on by \(time).")
+    timeLeft -= time
+    if timeLeft <= .zero, cutShort == nil { stopWork(for: "failure(Stalled())") }
+    clock.advance(by: time)
+  }
+
+  private func stopWork(for reason: String) {
+    guard outcome == nil else { return }
+    cutShort = reason
+    if obeys { outcome = reason }
+  }
+
+  private func endWork() {
+    let ending: Outcome<String> = choose([
+      .success("done\(tag)"), .success(""), .failure(Mishap()), .cancelled,
+    ])
+    tell("The work ended with \(summary(ending)).")
+    outcome = cutShort ?? summary(ending)
+    works.last?.finish(with: ending)
+  }
+
+  override func compare() throws {
+    try expect(
+      works.count { $0.hasBegun } == 1 && works.count == 1,
+      "The guard should have made the work once, and run it.")
+    if outcome == nil {
+      try expect(works[0].isCancelled, equals: cutShort != nil, "Then isCancelled of the work")
+    }
+    try expect(stallGuard.outcome, isOneOf: [outcome ?? "nothing yet"], "Then the guard's outcome")
+    try under(.inTime) {
+      if outcome != nil {
+        try expect(clock.sleeps, equals: [], "Then the list of sleeps on the clock")
+      }
+    }
+  }
+}

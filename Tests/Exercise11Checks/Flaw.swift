@@ -1,0 +1,30 @@
+/// A way to break one promise, in the words that follow "a class that".
+enum Flaw: String {
+  case sendsInInit = "sends its parcel before it is started"
+  case sendsUnprompted = "sends its parcel a little later if nobody has started it by then"
+  case sendsTwice = "sends its parcel twice"
+  case sendsAnother = "sends the wrong parcel"
+  case finishesEarly = "finishes before the courier has replied"
+  case neverFinishes = "never finishes"
+  case stalls = "never finishes after a reply that came later"
+  case hasWrongReceipt = "has the wrong receipt after a reply that came later"
+  case sendsAfterReply = "sends its parcel again when the reply has come"
+  case sendsAfterImmediateReply =
+    "sends its parcel again if the reply comes before send has returned"
+  case sendsAfterCancel = "sends its parcel again when it is cancelled"
+  case storesImmediateReceiptLate =
+    "stores its receipt after it has finished, if the reply came at once"
+  case recallsAfterReply = "calls recall again when the reply has come"
+  case finishesUnstarted = "finishes before it is started, if it is cancelled"
+  case storesLate = "stores its receipt after it has finished"
+  case missesImmediateReply = "misses a reply that comes before send has returned"
+  case neverRecalls = "doesn't call recall when it is cancelled"
+  case recallsTwice = "calls recall twice when it is cancelled"
+  case dropsImmediateReceipt = "has no receipt if the reply comes before send has returned"
+  case cancelFinishes = "finishes as soon as it is cancelled, before the courier has replied"
+  case stallsAfterCancel = "never finishes if it was cancelled while it waited for the reply"
+  case dropsReceiptAfterCancel = "has no receipt if it was cancelled while it waited for the reply"
+  case storesLateAfterCancel = "stores its receipt after it has finished, if it was cancelled"
+  case worksAfterCancel = "sends its parcel although it was cancelled before it started"
+  case cancelledNeverFinishes = "never finishes if it is cancelled before it starts"
+}

@@ -1,0 +1,160 @@
+import AsyncOperations
+import CheckKit
+import Foundation
+
+@testable import class Exercise12.ThumbnailLoader
+@testable import enum Exercise12.Urgency
+
+enum LoaderRule: CaseIterable {
+  case delivering, width, sharing, cancelling, afresh, visibleFirst, urgency, caching, cacheLimit,
+    callingBack
+}
+
+/// The moves. `LoaderModel` has the rules.
+final class LoaderStory: Story<LoaderRule>, @unchecked Sendable {
+  private let known: [String] = [
+    "a.test/1", "a.test/2", "a.test/1?big", "b.test/1", "a.test/x/1", "a.test/A", "a.test/a",
+  ]
+  private var fresh: Int = 0
+  private var obeys: Bool = false
+  private var model = LoaderModel(width: 0, cacheBytes: 0)
+  private lazy var loader = ThumbnailLoader(width: model.width, cacheBytes: model.cacheBytes) {
+    [self] url in
+    HeldOperation(finishesOnCancel: obeys) { self.model.begun.append((url, $0)) }
+  }
+
+  override func begin() {
+    let width = choose(covers(.width) ? [] : [1000], .width, [1, 2, 1, 3, 8])
+    let bytes =
+      covers(.cacheLimit)
+      ? choose([1_000_000], .cacheLimit, [10, 10, 10, 1, 0])
+      : choose([0], .caching, [1_000_000, 1_000_000])
+    obeys = choose([false], .cancelling, [true])
+    model = LoaderModel(width: width, cacheBytes: bytes)
+    tell(
+      "It made a loader of width \(width), with \(several(bytes, "byte")) of cache.\(obeys ? " Downloads stop as soon as they are cancelled." : "")"
+    )
+    _ = loader
+  }
+
+  override var moves: [Move] {
+    let isIdle = model.running.isEmpty
+    return [
+      Move { self.loadFresh() },
+      Move(if: !isIdle, weight: 4, endDownload),
+      Move(.sharing, weight: 4, loadKnown),
+      Move(.cancelling, if: !model.requests.isEmpty, weight: 3, cancel),
+      Move(.urgency, if: !model.requests.isEmpty, weight: 3, setUrgency),
+      Move(.caching, if: isIdle, weight: 15, fillCache),
+      Move(.caching, if: !model.arrived.isEmpty, weight: 2, loadAgain),
+    ]
+  }
+
+  private func url(_ address: String) -> URL {
+    URL(string: "http://\(address)") ?? URL(fileURLWithPath: address)
+  }
+
+  private func freshURL() -> URL {
+    fresh += 1
+    return url("c.test/\(fresh)")
+  }
+
+  private func chooseUrgency() -> Urgency { choose([.visible], .visibleFirst, [.prefetch]) }
+
+  private func loadFresh() {
+    let (urls, urgency) = ((0..<count(upTo: 70)).map { _ in freshURL() }, chooseUrgency())
+    let what =
+      urls.count == 1
+      ? "Request \(model.requests.count + 1) came for \(urls[0])"
+      : "Requests came for \(urls.count) new addresses"
+    tell("\(what) (\(urgency)).")
+    for url in urls { load(url, urgency) }
+  }
+
+  private func loadKnown() {
+    let free = known.map(url).filter { covers(.afresh) || !model.isStopping($0) }
+    guard let first = free.first else { return }
+    let (url, count, urgency) = (choose([first, first] + free), count(), chooseUrgency())
+    let callsBack = choose([false, false], .callingBack, [true])
+    let who = count == 1 ? "Request \(model.requests.count + 1)" : "\(count) requests"
+    tell(
+      "\(who) came for \(url) (\(urgency))\(callsBack ? ", and will ask again from the completion" : "")."
+    )
+    for _ in 1...count { load(url, urgency, callsBack: callsBack) }
+  }
+
+  private func loadAgain() {
+    let url = choose(model.arrived.suffix(4))
+    tell("Request \(model.requests.count + 1) came for \(url) again.")
+    load(url, .visible)
+  }
+
+  private func load(_ url: URL, _ urgency: Urgency, callsBack: Bool = false) {
+    let request = model.add(url, urgency)
+    request.ticket = loader.load(url, urgency: urgency) {
+      [self, captured = Captured(request.isFreed)] result in
+      withExtendedLifetime(captured) { request.results.append(Outcome { try result.get() }) }
+      if callsBack { load(url, .prefetch) }
+    }
+  }
+
+  private func fillCache() throws {
+    let (count, size) = (choose([1, 1, 2, 3, 5, 11]), choose([1, 2, 3, 9, 10, 11]))
+    let urls = (0..<count).map { _ in freshURL() }
+    tell(
+      "It loaded \(urls[0])\(count > 1 ? " and the next \(count - 1), each" : ",") of \(several(size, "byte"))."
+    )
+    for url in urls {
+      load(url, .visible)
+      try catchUp()
+      for download in model.running { model.end(download, with: .success(model.picture(of: size))) }
+      try catchUp()
+    }
+  }
+
+  private func endDownload() {
+    let download = choose(model.running)
+    let size = choose([1, 4], .cacheLimit, [10, 11])
+    // An empty picture takes no room, so it would be open whether it is ever removed.
+    let sizes = model.cacheBytes > 100 ? [size, size, 0] : [size, size]
+    let ending = choose(
+      sizes.map { Outcome.success(model.picture(of: $0)) } + [.failure(Mishap()), .cancelled])
+    tell("The download of \(download.url) ended with \(summary(ending)).")
+    model.end(download, with: ending)
+  }
+
+  private func cancel() {
+    let request = choose(model.requests.suffix(2).reversed() + model.requests)
+    tell("It cancelled request \(request.number).")
+    model.cancel(request)
+    if let ticket = request.ticket { loader.cancel(ticket) }
+  }
+
+  private func setUrgency() {
+    let request = choose(model.requests.suffix(2).reversed() + model.requests)
+    request.urgency = choose([.visible, .prefetch])
+    tell("It set request \(request.number) to \(request.urgency).")
+    if let ticket = request.ticket { loader.setUrgency(request.urgency, of: ticket) }
+  }
+
+  override func compare() throws { try model.compare(minding: covers(.visibleFirst)) }
+
+  override func end() throws {
+    // Only a request shows what the cache holds.
+    try under(model.cacheBytes > 100 ? .caching : .cacheLimit) {
+      if !model.arrived.isEmpty { tell("Each address that had arrived was requested again.") }
+      for url in model.arrived.suffix(16) { load(url, .visible) }
+      try catchUp()
+    }
+    if !model.running.isEmpty { tell("The other downloads failed, one by one.") }
+    while let download = model.running.first {
+      model.end(download, with: .failure(Mishap()))
+      try catchUp()
+    }
+    try under(.cancelling) {
+      guard let kept = model.requests.first(where: { !$0.isFreed.value }) else { return }
+      throw CheckFailure(
+        "No download was left, but the loader still kept the completion of request \(kept.number).")
+    }
+  }
+}

@@ -1,0 +1,135 @@
+import CheckKit
+
+@testable import class Exercise13.TokenStore
+
+enum TokenRule: CaseIterable { case keeping, sharing, failing, rejecting, refreshGoesOn, leaving }
+
+final class TokenStory: Story<TokenRule>, @unchecked Sendable {
+  private struct Caller {
+    let number: Int
+    let task: Awaited<String>
+    /// Whether it rejects its token as soon as it has it.
+    let rejects: Bool
+    var allowed: [String] = ["nothing yet"]
+    var isWaiting: Bool { allowed.contains("nothing yet") && task.outcome == nil }
+  }
+
+  private var refreshes: [HeldCall<String>] = []
+  private lazy var store = TokenStore { [self] in
+    let refresh = HeldCall<String>()
+    refreshes.append(refresh)
+    return try await refresh.wait()
+  }
+  private var callers: [Caller] = []
+  private var token: String?
+  private var oldTokens: [String] = ["unknown"]
+  private var dueRefreshes: ClosedRange<Int> = 0...0
+
+  private var isRefreshing: Bool { refreshes.last?.isWaiting == true }
+  private var waiting: [Int] { callers.indices.filter { callers[$0].isWaiting } }
+
+  override func begin() throws {
+    tell("It made a store.")
+    _ = store
+  }
+
+  override var moves: [Move] {
+    [
+      Move(if: !isRefreshing) { self.ask(1) },
+      Move(.sharing) { self.ask(self.count()) },
+      Move(if: isRefreshing, weight: 2) {
+        self.succeed(self.choose([nil, nil, "", self.oldTokens.last]))
+      },
+      Move(.failing, if: isRefreshing, fail),
+      Move(.rejecting) {
+        self.reject(self.choose([self.token].compactMap { $0 } + self.oldTokens.suffix(1)))
+      },
+      Move(.rejecting, if: token == nil) { self.ask(1, rejecting: true) },
+      Move(.refreshGoesOn, if: !waiting.isEmpty, weight: 2, cancel),
+      Move(.leaving, askCancelled),
+    ]
+  }
+
+  private func ask(_ count: Int, rejecting: Bool = false) {
+    let who = count == 1 ? "Caller \(callers.count + 1)" : "\(count) callers"
+    tell("\(who) asked for a token\(rejecting ? ", to reject it as soon as it came" : "").")
+    if token == nil, !isRefreshing { dueRefreshes = refreshes.count + 1...refreshes.count + 1 }
+    for _ in 1...count {
+      let task = Awaited { [store] in
+        let token = try await store.token()
+        if rejecting { await store.reject(token) }
+        return token
+      }
+      callers.append(Caller(number: callers.count + 1, task: task, rejects: rejecting))
+      if let token { callers[callers.count - 1].allowed = ["success(\(token))"] }
+    }
+  }
+
+  private func askCancelled() {
+    tell("Caller \(callers.count + 1) asked for a token, in a task that was already cancelled.")
+    if token == nil, !isRefreshing { dueRefreshes = refreshes.count...refreshes.count + 1 }
+    let task = Awaited(cancelled: true) { [store] in try await store.token() }
+    let allowed = ["cancelled"] + (token.map { ["success(\($0))"] } ?? [])
+    callers.append(Caller(number: callers.count + 1, task: task, rejects: false, allowed: allowed))
+  }
+
+  private func succeed(_ chosen: String?) {
+    let new = chosen ?? "token \(tag)\(refreshes.count)"
+    tell("The refresh returned \(describe(new)).")
+    let isRejected = waiting.contains { callers[$0].rejects }
+    token = isRejected ? nil : new
+    if isRejected { oldTokens.append(new) }
+    // A caller that wakes late may see that its token has been rejected, and wait for another.
+    let mayWaitOn = isRejected && waiting.count > 1
+    if mayWaitOn { dueRefreshes = refreshes.count...refreshes.count + 1 }
+    endRefresh(with: .success(new), for: ["success(\(new))"] + (mayWaitOn ? ["nothing yet"] : []))
+  }
+
+  private func fail() {
+    let error: any Error = choose([Mishap(), CancellationError()])
+    tell("The refresh threw \(error).")
+    endRefresh(with: .failure(error), for: [error is Mishap ? "failure(Mishap())" : "cancelled"])
+  }
+
+  private func endRefresh(with result: Result<String, any Error>, for outcomes: [String]) {
+    for index in waiting {
+      callers[index].allowed = outcomes + callers[index].allowed.filter { $0 == "cancelled" }
+    }
+    refreshes.last?.end(with: result)
+  }
+
+  private func reject(_ rejected: String) {
+    tell("A request rejected \(describe(rejected)).")
+    if rejected == token, let old = token.take() { oldTokens.append(old) }
+    _ = Awaited { [store] in await store.reject(rejected) }
+  }
+
+  private func cancel() throws {
+    let index = choose(waiting)
+    tell("Caller \(index + 1) was cancelled.")
+    callers[index].allowed = covers(.leaving) ? ["cancelled"] : ["cancelled", "nothing yet"]
+    try callers[index].task.cancel()
+  }
+
+  override func compare() throws {
+    if !dueRefreshes.contains(refreshes.count) {
+      try expect(refreshes.count, equals: dueRefreshes.lowerBound, "Then the number of refreshes")
+    }
+    dueRefreshes = refreshes.count...refreshes.count
+    try expect(
+      !refreshes.contains(where: \.wasCancelled),
+      "The refresh should have gone on, but it was cancelled.")
+    for caller in callers {
+      try expect(
+        caller.task.outcome, isOneOf: caller.allowed, "Then the outcome for caller \(caller.number)"
+      )
+      try expect(
+        !caller.isWaiting || isRefreshing,
+        "Caller \(caller.number) was left waiting, with no refresh under way.")
+    }
+  }
+
+  override func end() throws {
+    if isRefreshing { succeed(nil) }
+  }
+}

@@ -1,0 +1,149 @@
+import CheckKit
+import Foundation
+
+@testable import protocol Exercise14.IndexerDelegate
+@testable import protocol Exercise14.KeyboardDelegate
+@testable import class Exercise14.SearchModel
+
+enum SearchRule: CaseIterable { case searching, latest, indexing, escape, escapeEnds }
+
+final class SearchStory: Story<SearchRule>, @unchecked Sendable {
+  private final class LookUp {
+    let text: String
+    let gate = Gate()
+    /// Nil for as long as it runs.
+    var found: [String]?
+
+    init(_ text: String) {
+      self.text = text
+    }
+  }
+
+  private var model: SearchModel?
+  private var lookUps: [LookUp] = []
+  private var searches: Int = 0
+  /// The search that counts, and how many calls of `lookUp` had begun before it.
+  private var latest: (text: String, after: Int)?
+  private var oldResults: [String] = []
+  private var documents: Int = 0
+  private var drawn: (results: [String], documents: Int) = ([], 0)
+  private var complaint: String?
+
+  private var running: [LookUp] { lookUps.filter { $0.found == nil } }
+  /// What the latest search may have found. An older one with the same text can begin late.
+  private var findings: [[String]] {
+    latest.map { text, first in lookUps[first...].filter { $0.text == text }.compactMap(\.found) }
+      ?? []
+  }
+
+  override func begin() throws {
+    tell("It made a model.")
+    model = try onMain("Making the model never ended.") { [self] in
+      SearchModel(lookUp: { self.lookUp($0) }, redraw: { self.redraw() })
+    }
+  }
+
+  private func lookUp(_ text: String) -> [String] {
+    let call = LookUp(text)
+    lookUps.append(call)
+    if Thread.isMainThread {
+      complaint = "lookUp ran on the main thread, which freezes the app."
+    } else {
+      call.gate.wait()
+    }
+    return call.found ?? []
+  }
+
+  private func redraw() {
+    guard Thread.isMainThread, let model else {
+      complaint = "The model was changed away from the main thread."
+      return
+    }
+    drawn = MainActor.assumeIsolated { (model.results, model.documentCount) }
+    if !([[], oldResults] + findings).contains(drawn.results) {
+      complaint = "The results of an old search appeared: \(drawn.results)."
+    }
+  }
+
+  override var moves: [Move] {
+    [
+      Move(if: running.isEmpty, weight: 2) { try self.search(times: 1) },
+      Move(.latest, weight: 2) { try self.search(times: self.count(upTo: 12)) },
+      Move(if: !running.isEmpty, weight: 5) {
+        self.end(self.choose(self.running), findingCount: self.choose([1, 0, 3, 120]))
+      },
+      Move(.indexing, weight: 2, addDocuments),
+      Move(.escape, if: running.isEmpty, weight: 2, pressEscape),
+      Move(.escapeEnds, if: !running.isEmpty, weight: 2, pressEscape),
+    ]
+  }
+
+  private func search(times: Int) throws {
+    let text = choose(["cat", "cat", "owl", "", " Cat"])
+    tell("It searched for \(describe(text))\(times > 1 ? ", \(times) times" : "").")
+    try onMain("search did not return at once.") { [self] in
+      (latest, oldResults) = ((text, lookUps.count), drawn.results)
+      searches += times
+      for _ in 1...times { model?.search(text) }
+    }
+  }
+
+  private func end(_ call: LookUp, findingCount count: Int) {
+    let number = 1 + (lookUps.firstIndex { $0 === call } ?? 0)
+    tell(
+      "Call \(number) of lookUp, for \(describe(call.text)), returned \(several(count, "result")).")
+    call.found = (0..<count).map { "result \(tag)\(number).\((count - $0) / 2)" }
+    call.gate.open()
+  }
+
+  private func addDocuments() throws {
+    let (times, count, isOnMain) = (count(), choose([1, 0, 1_000_000]), choose([false, true]))
+    let place = isOnMain ? "on the main thread" : "while the main thread was busy"
+    tell("The indexer reported \(several(count, "document")) \(several(times, "time")), \(place).")
+    documents += times * count
+    let report: @Sendable () -> Void = { [self] in
+      for _ in 1...times { (model as (any IndexerDelegate)?)?.indexerDidAdd(documents: count) }
+    }
+    guard !isOnMain else { return try onMain("indexerDidAdd never returned.") { report() } }
+    let busy = Gate()
+    DispatchQueue.main.async { busy.wait() }
+    let hasReturned = inBackground(report)
+    try eventually("indexerDidAdd waited for the main thread.") { hasReturned.value }
+    busy.open()
+  }
+
+  private func pressEscape() throws {
+    tell("It pressed Escape.")
+    let hadResults = !drawn.results.isEmpty
+    let (wasUsed, left) = try onMain("escapeWasPressed never returned.") { [self] in
+      (latest, oldResults) = (nil, [])
+      return ((model as (any KeyboardDelegate)?)?.escapeWasPressed(), model?.results)
+    }
+    try expect(wasUsed, equals: hadResults, "The answer of escapeWasPressed")
+    try expect(left, equals: [], "When escapeWasPressed returned, results")
+  }
+
+  override func end() throws {
+    while let call = running.last {
+      end(call, findingCount: 1)
+      try catchUp()
+    }
+  }
+
+  override func compare() throws {
+    if let complaint { throw CheckFailure(complaint) }
+    try expect(
+      lookUps.count <= searches,
+      "After \(searches) searches, lookUp had been called \(lookUps.count) times.")
+    try expect(drawn.documents, equals: documents, "At the latest redraw, documentCount")
+    // The latest search may wait for older ones to end.
+    guard let latest, running.isEmpty else { return }
+    guard let found = findings.last else {
+      throw CheckFailure(
+        "lookUp was never called for the latest search, for \(describe(latest.text)).")
+    }
+    if !findings.contains(drawn.results) {
+      try expect(drawn.results, equals: found, "At the latest redraw, results")
+    }
+  }
+}

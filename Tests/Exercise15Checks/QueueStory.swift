@@ -1,0 +1,156 @@
+import CheckKit
+
+@testable import class Exercise15.TaskQueue
+
+enum QueueRule: CaseIterable { case width, errors, priorities, leaving, cancelling, newWidth }
+
+final class QueueStory: Story<QueueRule>, @unchecked Sendable {
+  private final class Job: @unchecked Sendable {
+    let number: Int
+    let priority: Int
+    /// Whether it returns without suspending.
+    let isQuick: Bool
+    let call = HeldCall<Int>()
+    var starts: Int = 0
+    var caller: Awaited<Int>?
+    var shouldHaveStarted: Bool = false
+    var isCancelled: Bool = false
+    var outcome: String = "nothing yet"
+
+    init(number: Int, priority: Int, isQuick: Bool) {
+      self.number = number
+      self.priority = priority
+      self.isQuick = isQuick
+    }
+  }
+
+  private var width: Int = 1
+  private lazy var queue = TaskQueue(width: width)
+  private var jobs: [Job] = []
+  private var waiting: [Job] = []
+  private var running: [Job] = []
+
+  override func begin() throws {
+    width = choose([1, 2, 3, 1, 2, 20], .newWidth, [0])
+    tell("It made a queue of width \(width).")
+    _ = queue
+  }
+
+  override var moves: [Move] {
+    [
+      Move(weight: 3, add),
+      Move(if: !running.isEmpty, weight: 2, endJobs),
+      Move(.leaving, if: !waiting.isEmpty) { try self.cancel(self.choose(self.waiting)) },
+      Move(.leaving, addCancelled),
+      Move(.cancelling, if: !running.isEmpty) { try self.cancel(self.choose(self.running)) },
+      Move(.newWidth, weight: 2, setWidth),
+    ]
+  }
+
+  private func add() throws {
+    let count = count()
+    let priority = choose([0], .priorities, [1, -1, 2, 100, .max, .min])
+    let isQuick = choose([false, false, false], .priorities, [true])
+    let first = jobs.count + 1
+    let who = count == 1 ? "Job \(first)" : "Jobs \(first) to \(first + count - 1)"
+    tell(
+      "\(who) came, with priority \(priority)\(isQuick ? ", and with nothing to wait for" : "").")
+    for _ in 1...count {
+      waiting.append(run(priority: priority, isQuick: isQuick))
+      // One by one, so that it is clear who has waited longest.
+      try settle()
+      startJobs()
+    }
+  }
+
+  private func addCancelled() {
+    tell("Job \(jobs.count + 1) came, from a task that was already cancelled.")
+    run(cancelled: true).outcome = "cancelled"
+  }
+
+  private func run(priority: Int = 0, isQuick: Bool = false, cancelled: Bool = false) -> Job {
+    let job = Job(number: jobs.count + 1, priority: priority, isQuick: isQuick)
+    jobs.append(job)
+    job.caller = Awaited(cancelled: cancelled) { [queue] in
+      try await queue.run(priority: priority) {
+        job.starts += 1
+        return isQuick ? job.number : try await job.call.wait()
+      }
+    }
+    return job
+  }
+
+  private func endJobs() {
+    let first = choose(Array(running.indices))
+    let ending = running.dropFirst(first).prefix(count())
+    let error: (any Error)? = choose([nil], .errors, [Mishap(), CancellationError()])
+    let who =
+      ending.count == 1
+      ? "Job \(running[first].number)" : "At the same moment, \(ending.count) jobs"
+    tell("\(who) \(error.map { "threw \($0)" } ?? "returned").")
+    for job in ending { end(job, throwing: error) }
+  }
+
+  private func end(_ job: Job, throwing error: (any Error)?) {
+    running.removeAll { $0 === job }
+    job.outcome =
+      error.map { $0 is Mishap ? "failure(Mishap())" : "cancelled" } ?? "success(\(job.number))"
+    job.call.end(with: error.map { .failure($0) } ?? .success(job.number))
+  }
+
+  private func cancel(_ job: Job) throws {
+    tell("The caller of job \(job.number) was cancelled.")
+    job.isCancelled = true
+    if !job.shouldHaveStarted { job.outcome = "cancelled" }
+    waiting.removeAll { $0 === job }
+    try job.caller?.cancel()
+  }
+
+  private func setWidth() {
+    width = choose([1, 2, 0, 3, 5, .max])
+    tell("It set the width to \(width).")
+    _ = Awaited { [queue, width] in await queue.setWidth(width) }
+  }
+
+  private func startJobs() {
+    while running.count < width, let top = waiting.map(\.priority).max() {
+      // Until priorities count, any waiting job may be the next.
+      let index = waiting.firstIndex { covers(.priorities) ? $0.priority == top : $0.starts > 0 }
+      let job = waiting.remove(at: index ?? 0)
+      job.shouldHaveStarted = true
+      if job.isQuick { job.outcome = "success(\(job.number))" } else { running.append(job) }
+    }
+  }
+
+  override func compare() throws {
+    startJobs()
+    for job in jobs {
+      try expect(
+        job.starts > 0 || !job.shouldHaveStarted,
+        "Then job \(job.number) should have started, but it had not.")
+    }
+    for job in jobs {
+      try expect(
+        job.starts, equals: job.shouldHaveStarted ? 1 : 0,
+        "Then the number of starts of job \(job.number)")
+      try expect(
+        job.caller?.outcome, isOneOf: [job.outcome], "Then the outcome of run for job \(job.number)"
+      )
+    }
+    for job in running {
+      try expect(
+        job.call.wasCancelled, equals: job.isCancelled, "Then Task.isCancelled in job \(job.number)"
+      )
+    }
+  }
+
+  override func end() throws {
+    if !running.isEmpty { tell("Every job returned, as soon as it had started.") }
+    while !running.isEmpty {
+      for job in running { end(job, throwing: nil) }
+      try settle()
+      startJobs()
+      if running.contains(where: { !$0.call.isWaiting }) { try catchUp() }
+    }
+  }
+}
