@@ -71,7 +71,7 @@ package struct Budget: Codable, Equatable, Sendable {
   /// The stories for one check: how many, with how many steps at most, the largest count in them,
   /// and the random schedules for each.
   package static let stories: [(count: Int, steps: Int, size: Int, atRandom: Int)] = [
-    (30, 8, 0, 2), (10, 24, 0, 1), (4, 6, 12, 1), (2, 6, 40, 0), (2, 4, 210, 0),
+    (40, 8, 0, 1), (14, 24, 0, 1), (4, 6, 12, 0), (2, 6, 40, 0), (2, 4, 210, 0),
   ]
   /// The most stories that are tried while a failing one is made shorter.
   package static let storiesForShrinking: Int = 300

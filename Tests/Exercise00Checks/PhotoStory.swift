@@ -6,7 +6,7 @@ import Foundation
 
 enum PhotoRule: CaseIterable { case leavingMain, comingBack, width, reporting, order }
 
-/// One call of `resizeInBackground` or of `resizeAll`.
+/// Some calls of `resizeInBackground`, or one of `resizeAll`.
 final class PhotoStory: Story<PhotoRule>, @unchecked Sendable {
   private var isBatch: Bool = false
   private var photos: [String] = []
@@ -19,7 +19,7 @@ final class PhotoStory: Story<PhotoRule>, @unchecked Sendable {
 
   override func begin() throws {
     isBatch = choose([false], .width, [true, true, true, true, true])
-    let count = isBatch ? count(from: 0) + choose([0, 1, 3]) : 1
+    let count = isBatch ? count(from: 0) + choose([0, 1, 3]) : count(upTo: 12)
     let name: (Int) -> String = choose([
       { "photo \($0 + 1)" }, { "photo \(9 - $0)" }, { _ in "cat" }, { ["", "é/1.png"][$0 % 2] },
     ])
@@ -28,12 +28,12 @@ final class PhotoStory: Story<PhotoRule>, @unchecked Sendable {
     tell(
       isBatch
         ? "It called resizeAll with \(list)."
-        : "It called resizeInBackground with \(describe(photos[0])).")
+        : "It called resizeInBackground for each of \(list).")
     try onMain("The call did not return at once.") { [self] in
-      guard isBatch else {
-        return resizeInBackground(photos[0], resize: { self.resize($0) }) { self.receive([$0]) }
+      if isBatch { return resizeAll(photos, resize: { self.resize($0) }) { self.receive($0) } }
+      for photo in photos {
+        resizeInBackground(photo, resize: { self.resize($0) }) { self.receive([$0]) }
       }
-      resizeAll(photos, resize: { self.resize($0) }) { self.receive($0) }
     }
   }
 
@@ -47,19 +47,30 @@ final class PhotoStory: Story<PhotoRule>, @unchecked Sendable {
       gate.wait()
     }
     done += 1
-    return "small \(photo)"
+    return copy(of: photo)
   }
+
+  private func copy(of photo: String) -> String { photo.isEmpty ? "" : "small \(photo)" }
 
   private func receive(_ copies: [String]) { reports.append((copies, Thread.isMainThread)) }
 
   override var moves: [Move] {
-    [Move(if: !held.isEmpty, weight: 4, finishOne), Move(if: !held.isEmpty, end)]
+    [
+      Move(if: !held.isEmpty, weight: 3, finishOne), Move(if: !held.isEmpty, end),
+      Move(if: held.count > 1, finishAllButOne),
+    ]
   }
 
   private func finishOne() {
     let (photo, gate) = held.remove(at: choose(Array(held.indices)))
     tell("The copy of \(describe(photo)) was done.")
     gate.open()
+  }
+
+  private func finishAllButOne() {
+    tell("All but \(describe(held[0].photo)) were done.")
+    isSlow = false
+    while held.count > 1 { held.removeLast().gate.open() }
   }
 
   override func end() {
@@ -73,22 +84,31 @@ final class PhotoStory: Story<PhotoRule>, @unchecked Sendable {
     try expect(
       !hasResizedOnMain, "resize should have run on another thread, but it ran on the main thread.")
     try expect(
-      held.count, equals: min(3, photos.count - done), "Then the number of photos being resized")
+      held.count, equals: min(isBatch ? 3 : .max, photos.count - done),
+      "Then the number of photos being resized")
+    if !isSlow {
+      try expect(done, equals: photos.count - held.count, "Then the number of photos done")
+    }
     let isDone = done == photos.count
     if isDone {
       try expect(begun.sorted(), equals: photos.sorted(), "The list of photos that were resized")
     }
     let name = isBatch ? "report" : "show"
-    let copies = photos.map { "small \($0)" }
+    let copies = photos.map(copy)
     try under(isBatch ? .reporting : .comingBack) {
-      try expect(reports.count, equals: isDone ? 1 : 0, "Then the number of calls of \(name)")
-      guard let report = reports.first else { return }
       try expect(
-        report.isOnMain,
+        reports.count, equals: isBatch ? (isDone ? 1 : 0) : done,
+        "Then the number of calls of \(name)")
+      try expect(
+        reports.allSatisfy(\.isOnMain),
         "\(name) should have been called on the main thread, but it was called on another.")
-      try expect(
-        report.copies.sorted(), equals: copies.sorted(), "What \(name) was given, if sorted,")
+      if isDone {
+        try expect(
+          reports.flatMap(\.copies).sorted(), equals: copies.sorted(),
+          "What \(name) was given, if sorted,")
+      }
     }
+    guard isBatch else { return }
     try under(.order) {
       for (index, (seen, due)) in zip(reports.first?.copies ?? [], copies).enumerated() {
         try expect(seen, equals: due, "Copy \(index + 1) in the report")

@@ -13,11 +13,15 @@ final class ScoreStory: Story<ScoreRule>, @unchecked Sendable {
   private var told: [Scores] = []
   /// How many more times `onChange` makes an update itself.
   private var echoes: Int = 0
+  /// Whether each of those comes from a call of its own, and what each adds.
+  private var isNested: Bool = false
+  private var step: Int = 1
   private lazy var board: Scoreboard = Scoreboard { [self] scores in
     told.append(scores)
     guard echoes > 0 else { return }
-    echoes -= 1
-    update { $0["echo", default: 0] += 1 }
+    let count = isNested ? 1 : echoes
+    echoes -= count
+    for _ in 1...count { update { [step] in $0["echo", default: 0] += step } }
   }
 
   override func begin() {
@@ -31,9 +35,13 @@ final class ScoreStory: Story<ScoreRule>, @unchecked Sendable {
       Move { self.make("An update removed a player.") { $0["Ann"] = nil } },
       Move { self.make("An update changed nothing.") { _ in } },
       Move { self.make("An update set every score to 0.") { $0 = $0.mapValues { _ in 0 } } },
-      Move(.telling) {
-        self.echoes = self.count(upTo: 12)
-        self.make("An update came, and onChange made \(several(self.echoes, "more update")).") {
+      Move(.telling, weight: 2) {
+        (self.echoes, self.isNested, self.step) = (
+          self.count(upTo: 100), self.choose([true, false]), self.choose([1, 0])
+        )
+        self.make(
+          "An update came, and onChange made \(several(self.echoes, "more update")), each adding \(self.step)."
+        ) {
           $0["Bo"] = 1
         }
       },

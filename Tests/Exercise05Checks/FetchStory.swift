@@ -21,7 +21,7 @@ final class FetchStory: Story<FetchRule>, @unchecked Sendable {
 
   override func begin() throws {
     let server = try PictureServer(pictureWidth: 4, pictureHeight: 3)
-    let codes = [201, 204, 205, 206, 299, 300, 304, 400, 404, 418, 500, 599]
+    let codes = [201, 204, 206, 299, 300, 304, 400, 401, 404, 408, 429, 500, 503, 504, 599]
     let code = choose([200], .status, codes)
     let plain: [Route] = [.held(1), .picture(2), .status(code), .empty(code)]
     let route = choose(plain, .connection, [.held(3), .held(4), .cut(5)])

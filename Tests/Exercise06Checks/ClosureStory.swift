@@ -38,7 +38,14 @@ final class ClosureStory: Story<ClosureRule>, @unchecked Sendable {
       for _ in 0..<quickCalls { callDone() }
     }
     self.operation = operation
-    serialQueue(operation, next)
+    guard choose([false, false, true]) else {
+      _ = serialQueue(operation, next)
+      return
+    }
+    tell("It did that on the main thread.")
+    next.addDependency(operation)
+    serialQueue(next)
+    DispatchQueue.main.async { operation.start() }
   }
 
   private func callDone() {

@@ -22,11 +22,13 @@ final class LifeStory: Story<LifeRule>, @unchecked Sendable {
   private var dependency: Operation?
   private var isOnQueue: Bool = false
   private var isCancelled: Bool = false
+  private var announcements: Int = 0
   private var hasRun: Bool = false
   private var isFinished: Bool = false
 
   override func begin() {
-    work.quickFinishes = choose([0, 0], .starting, [1, 2])
+    work.observeFinish { self.announcements += 1 }
+    work.quickFinishes = choose([0, 0], .starting, [1, 2, 3])
     dependency = choose([nil], .starting, [Operation()])
     if let dependency { work.addDependency(dependency) }
     let quick = work.quickFinishes > 0 ? " Its main() calls finish() at once." : ""
@@ -74,6 +76,9 @@ final class LifeStory: Story<LifeRule>, @unchecked Sendable {
       (hasRun, isFinished) = (!isCancelled, isCancelled || work.quickFinishes > 0)
     }
     try expect(work.calls, equals: hasRun ? 1 : 0, "Then the number of calls of main()")
+    try under(.finishingOnce) {
+      try expect(announcements <= 1, "It had announced its finish \(announcements) times.")
+    }
     try expect(work.isFinished, equals: isFinished, "Then isFinished")
     try expect(work.isExecuting, equals: hasRun && !isFinished, "Then isExecuting")
     try expect(

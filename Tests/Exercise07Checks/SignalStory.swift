@@ -9,6 +9,7 @@ final class SignalStory: Story<SignalRule>, @unchecked Sendable {
     case nothing = ""
     case stops = ", which will call stop()"
     case adds = ", which will add another"
+    case waits = ", which will wait for another thread that adds one"
   }
 
   private let signal = StopSignal()
@@ -21,7 +22,9 @@ final class SignalStory: Story<SignalRule>, @unchecked Sendable {
   override var moves: [Move] {
     [
       Move(weight: 3) {
-        let (count, deed) = (self.count(), self.choose([Deed.nothing], .reentry, [.stops, .adds]))
+        let (count, deed) = (
+          self.count(), self.choose([Deed.nothing], .reentry, [.stops, .adds, .waits])
+        )
         self.tell("It added \(several(count, "handler"))\(deed.rawValue).")
         for _ in 1...count { self.add(deed) }
       },
@@ -36,6 +39,13 @@ final class SignalStory: Story<SignalRule>, @unchecked Sendable {
       withExtendedLifetime(captured) { handlers[index].calls += 1 }
       if deed == .stops { signal.stop() }
       if deed == .adds { add(.nothing) }
+      guard deed == .waits else { return }
+      let gate = Gate()
+      inBackground {
+        self.add(.nothing)
+        gate.open()
+      }
+      gate.wait()
     }
     if isStopped, handlers[index].calls == 0 {
       complaint = "onStop should have called its handler before it returned."

@@ -20,7 +20,7 @@ final class SheetStory: Story<SheetRule>, @unchecked Sendable {
   private var troubles: [String] = []
   private var isCancelled: Bool = false
 
-  private var open: [Int] { downloads.indices.filter { !downloads[$0].isFinished } }
+  private var open: [Int] { downloads.indices.filter { downloads[$0].isExecuting } }
 
   override func begin() {
     let (count, areEqual) = (count(upTo: 13), choose([false, false, true]))
@@ -31,6 +31,10 @@ final class SheetStory: Story<SheetRule>, @unchecked Sendable {
     }
     downloads = originals.map { _ in HeldDownload() }
     network.addOperation(stranger)
+    if choose([false, false], .cancelling, [true]) {
+      tell("The last download waits for other work.")
+      downloads.last?.addDependency(stranger)
+    }
     sheet = makeContactSheet(
       from: downloads,
       shrink: { [self] in
@@ -43,7 +47,10 @@ final class SheetStory: Story<SheetRule>, @unchecked Sendable {
     [
       Move(if: !open.isEmpty, weight: 5) { self.arrive([self.choose(self.open)]) },
       Move(.failing, if: !open.isEmpty) {
-        self.spoil("failed", .failure(Mishap()), "failure(Mishap())")
+        let outcome = Outcome<Data>.failure(self.chooseError())
+        self.spoil("ended with \(summary(outcome))", outcome, summary(outcome))
+        // The library's chains take that error for a cancel.
+        if case .failure(is CancellationError) = outcome { self.troubles.append("cancelled") }
       },
       Move(.failing, if: !open.isEmpty) {
         let data = self.choose([Data("text".utf8), Data()])
@@ -82,12 +89,15 @@ final class SheetStory: Story<SheetRule>, @unchecked Sendable {
   override func compare() throws {
     try expect(
       !stranger.isCancelled, "Other work on the queue should have gone on, but it was cancelled.")
+    let left = downloads.filter { !$0.isFinished }
     if isCancelled {
-      try expect(open.count, equals: 0, "Then the number of downloads still running")
+      try expect(
+        left.count { !$0.isCancelled }, equals: 0,
+        "Then the number of downloads that were not cancelled")
     }
     guard troubles.isEmpty else {
       return try expect(
-        sheet?.outcome, isOneOf: troubles + (open.isEmpty ? [] : ["nothing yet"]),
+        sheet?.outcome, isOneOf: troubles + (left.isEmpty ? [] : ["nothing yet"]),
         "Then the sheet's outcome")
     }
     try under(.noWaiting) {

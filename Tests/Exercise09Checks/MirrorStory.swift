@@ -57,8 +57,9 @@ final class MirrorStory: Story<MirrorRule>, @unchecked Sendable {
   }
 
   private func fail(_ count: Int) {
+    let error = chooseError()
     let (event, outcome): (String, Outcome<String>) = choose([
-      ("failed", .failure(Mishap())), ("ended as cancelled", .cancelled),
+      ("failed with \(error)", .failure(error)), ("ended as cancelled", .cancelled),
     ])
     tell("\(several(count, "mirror")) \(event).")
     for mirror in choose([open, open.reversed()]).prefix(count) { mirror.finish(with: outcome) }

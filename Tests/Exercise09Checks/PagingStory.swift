@@ -29,7 +29,7 @@ final class PagingStory: Story<PagingRule>, @unchecked Sendable {
       Move(if: !isOver && !isCancelled, weight: 4, sendPages),
       Move(if: !isOver, end),
       Move(.failing, if: !isOver) {
-        let error: any Error = self.choose([Mishap(), CancellationError()])
+        let error = self.chooseError()
         self.tell("fetchPage threw \(error).")
         (self.error, self.isOver) = (self.isCancelled ? nil : error, true)
         self.fetches.last?.call.end(with: .failure(error))

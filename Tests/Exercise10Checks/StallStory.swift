@@ -47,6 +47,10 @@ final class StallStory: Story<StallRule>, @unchecked Sendable {
         for _ in 1...count { self.progress?() }
       },
       Move(.inTime, if: outcome == nil, endWork),
+      Move(.inTime, if: outcome == nil) {
+        self.endWork(with: self.choose([.success("done"), .failure(Mishap())]))
+        self.advance(self.limit)
+      },
       Move(.cancelling) {
         self.tell("It cancelled the guard.")
         self.stopWork(for: "cancelled")
@@ -69,9 +73,10 @@ final class StallStory: Story<StallRule>, @unchecked Sendable {
   }
 
   private func endWork() {
-    let ending: Outcome<String> = choose([
-      .success("done\(tag)"), .success(""), .failure(Mishap()), .cancelled,
-    ])
+    endWork(with: choose([.success("done\(tag)"), .success(""), .failure(Mishap()), .cancelled]))
+  }
+
+  private func endWork(with ending: Outcome<String>) {
     tell("The work ended with \(summary(ending)).")
     outcome = cutShort ?? summary(ending)
     works.last?.finish(with: ending)

@@ -48,6 +48,9 @@ final class LoaderModel {
     self.cacheBytes = cacheBytes
   }
 
+  /// The addresses that requests are waiting for.
+  var open: [URL] { (running + waiting).filter { !$0.requests.isEmpty }.map(\.url) }
+
   func picture(of size: Int) -> Data { Data(repeating: UInt8(arrived.count % 256), count: size) }
   func isStopping(_ url: URL) -> Bool { running.contains { $0.url == url && $0.requests.isEmpty } }
 

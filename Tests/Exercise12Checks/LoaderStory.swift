@@ -38,15 +38,14 @@ final class LoaderStory: Story<LoaderRule>, @unchecked Sendable {
   }
 
   override var moves: [Move] {
-    let isIdle = model.running.isEmpty
-    return [
+    [
       Move { self.loadFresh() },
-      Move(if: !isIdle, weight: 4, endDownload),
+      Move(if: !model.running.isEmpty, weight: 4, endDownload),
       Move(.sharing, weight: 4, loadKnown),
+      Move(.sharing, if: !model.open.isEmpty, weight: 3, join),
       Move(.cancelling, if: !model.requests.isEmpty, weight: 3, cancel),
       Move(.urgency, if: !model.requests.isEmpty, weight: 3, setUrgency),
-      Move(.caching, if: isIdle, weight: 15, fillCache),
-      Move(.caching, if: !model.arrived.isEmpty, weight: 2, loadAgain),
+      Move(.caching, if: !model.arrived.isEmpty, weight: 3, loadAgain),
     ]
   }
 
@@ -83,10 +82,16 @@ final class LoaderStory: Story<LoaderRule>, @unchecked Sendable {
     for _ in 1...count { load(url, urgency, callsBack: callsBack) }
   }
 
+  private func join() {
+    let (url, urgency) = (choose(model.open), chooseUrgency())
+    tell("Request \(model.requests.count + 1) came for \(url) too (\(urgency)).")
+    load(url, urgency)
+  }
+
   private func loadAgain() {
-    let url = choose(model.arrived.suffix(4))
-    tell("Request \(model.requests.count + 1) came for \(url) again.")
-    load(url, .visible)
+    let (url, urgency) = (choose(model.arrived.suffix(4)), chooseUrgency())
+    tell("Request \(model.requests.count + 1) came for \(url) again (\(urgency)).")
+    load(url, urgency)
   }
 
   private func load(_ url: URL, _ urgency: Urgency, callsBack: Bool = false) {
@@ -95,20 +100,6 @@ final class LoaderStory: Story<LoaderRule>, @unchecked Sendable {
       [self, captured = Captured(request.isFreed)] result in
       withExtendedLifetime(captured) { request.results.append(Outcome { try result.get() }) }
       if callsBack { load(url, .prefetch) }
-    }
-  }
-
-  private func fillCache() throws {
-    let (count, size) = (choose([1, 1, 2, 3, 5, 11]), choose([1, 2, 3, 9, 10, 11]))
-    let urls = (0..<count).map { _ in freshURL() }
-    tell(
-      "It loaded \(urls[0])\(count > 1 ? " and the next \(count - 1), each" : ",") of \(several(size, "byte"))."
-    )
-    for url in urls {
-      load(url, .visible)
-      try catchUp()
-      for download in model.running { model.end(download, with: .success(model.picture(of: size))) }
-      try catchUp()
     }
   }
 
@@ -143,7 +134,9 @@ final class LoaderStory: Story<LoaderRule>, @unchecked Sendable {
     // Only a request shows what the cache holds.
     try under(model.cacheBytes > 100 ? .caching : .cacheLimit) {
       if !model.arrived.isEmpty { tell("Each address that had arrived was requested again.") }
-      for url in model.arrived.suffix(16) { load(url, .visible) }
+      for url in model.arrived.prefix(2) + model.arrived.dropFirst(2).suffix(14) {
+        load(url, .visible)
+      }
       try catchUp()
     }
     if !model.running.isEmpty { tell("The other downloads failed, one by one.") }

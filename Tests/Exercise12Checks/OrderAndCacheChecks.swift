@@ -152,6 +152,7 @@ extension Exercise12Checks {
       try filled(30, 101).expectCache(
         has: [1], lacks: [2], after: "\(setup) picture 1 (30 bytes) and picture 2 (101 bytes).")
       inStories(of: LoaderStory.self, about: .cacheLimit)
+      inStories(of: CacheStory.self, about: .leastRecentlyUsed)
     }
   }
 

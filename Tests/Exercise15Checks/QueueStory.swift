@@ -40,6 +40,8 @@ final class QueueStory: Story<QueueRule>, @unchecked Sendable {
     [
       Move(weight: 3, add),
       Move(if: !running.isEmpty, weight: 2, endJobs),
+      // Only as the first job, so that it is clear who has waited longest.
+      Move(if: jobs.isEmpty && width > 0, addParent),
       Move(.leaving, if: !waiting.isEmpty) { try self.cancel(self.choose(self.waiting)) },
       Move(.leaving, addCancelled),
       Move(.cancelling, if: !running.isEmpty) { try self.cancel(self.choose(self.running)) },
@@ -49,7 +51,7 @@ final class QueueStory: Story<QueueRule>, @unchecked Sendable {
 
   private func add() throws {
     let count = count()
-    let priority = choose([0], .priorities, [1, -1, 2, 100, .max, .min])
+    let priority = choose([0], .priorities, [1, -1, .max - 1, .max, .max, .min])
     let isQuick = choose([false, false, false], .priorities, [true])
     let first = jobs.count + 1
     let who = count == 1 ? "Job \(first)" : "Jobs \(first) to \(first + count - 1)"
@@ -63,17 +65,25 @@ final class QueueStory: Story<QueueRule>, @unchecked Sendable {
     }
   }
 
+  private func addParent() {
+    tell("Job \(jobs.count + 1) came. It starts a task, which brings one more job.")
+    waiting.append(run(hasChild: true))
+  }
+
   private func addCancelled() {
     tell("Job \(jobs.count + 1) came, from a task that was already cancelled.")
     run(cancelled: true).outcome = "cancelled"
   }
 
-  private func run(priority: Int = 0, isQuick: Bool = false, cancelled: Bool = false) -> Job {
+  private func run(
+    priority: Int = 0, isQuick: Bool = false, cancelled: Bool = false, hasChild: Bool = false
+  ) -> Job {
     let job = Job(number: jobs.count + 1, priority: priority, isQuick: isQuick)
     jobs.append(job)
     job.caller = Awaited(cancelled: cancelled) { [queue] in
       try await queue.run(priority: priority) {
         job.starts += 1
+        if hasChild { self.waiting.append(self.run()) }
         return isQuick ? job.number : try await job.call.wait()
       }
     }

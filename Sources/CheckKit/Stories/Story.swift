@@ -1,3 +1,5 @@
+import Foundation
+
 /// A model of a task, side by side with an answer. A subclass says what can happen, and what the
 /// task then requires. `inStories` plays many stories with it.
 ///
@@ -63,6 +65,11 @@ open class Story<Rule: CaseIterable & Equatable>: @unchecked Sendable {
     let index = min(teller.draw { likely[$0 % likely.count] }, all.count - 1)
     if index >= values.count { teller.blame(Self.rank(of: rule)) }
     return all[index]
+  }
+
+  /// An error for the answer to pass on. Some look like a cancel, and are none.
+  public func chooseError() -> any Error {
+    choose([Mishap(), CancellationError(), URLError(.cancelled)])
   }
 
   /// A number of things: usually one, two or three, and in some stories hundreds.
