@@ -14,7 +14,7 @@ final class SteppingTests: LongTestCase {
     "last-one-done": "2233332211", "finish-twice": "2233332211", "completion-too-late": "1112444",
     "resumed-twice": "12233332122", "actor-re-entered": "1122111222",
     "reply-and-timeout": "1222111",
-    "one-download": "2211", "stale-row": "1111123324511", "report-too-soon": "133",
+    "one-download": "2211", "stale-row": "111112332445511", "report-too-soon": "133",
     "late-reply": "11233222111", "late-hop": "12233444",
   ]
 

@@ -66,6 +66,7 @@ final class Exercise01Checks: ExploredChecks {
       )
       early.service.reply(.success(12))
       try early.awaitNext(after: "The service replied with 12.")
+      inStories(of: ForecastStory.self, about: .waiting)
     }
   }
 

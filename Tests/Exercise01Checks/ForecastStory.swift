@@ -3,7 +3,7 @@ import Foundation
 
 @testable import class Exercise01.ForecastOperation
 
-enum ForecastRule: CaseIterable { case temperature, failure, immediate, independence }
+enum ForecastRule: CaseIterable { case temperature, waiting, failure, immediate, independence }
 
 final class ForecastStory: Story<ForecastRule>, @unchecked Sendable {
   private var city: String = ""
@@ -37,7 +37,7 @@ final class ForecastStory: Story<ForecastRule>, @unchecked Sendable {
   private var replyInWords: String { describe(reply).replacingOccurrences(of: "Swift.", with: "") }
 
   override var moves: [Move] {
-    [Move(if: callback != nil, end), Move(if: callback != nil, cancel)]
+    [Move(if: callback != nil, end), Move(.waiting, if: callback != nil, cancel)]
   }
 
   private func cancel() {
@@ -55,6 +55,8 @@ final class ForecastStory: Story<ForecastRule>, @unchecked Sendable {
     try expect(asked, equals: [city], "The list of cities that the service was asked for")
     try expect(
       shown, equals: callback == nil ? [try? reply.get()] : [], "Then the list of what was shown")
-    try expect(next.hasRun, equals: callback == nil, "Whether the queue had moved on")
+    try under(.waiting) {
+      try expect(next.hasRun, equals: callback == nil, "Whether the queue had moved on")
+    }
   }
 }

@@ -64,7 +64,11 @@ final class GatherStory: Story<GatherRule>, @unchecked Sendable {
     for job in jobs { callbacks[job]?() }
   }
 
-  override func end() { finish(open[...]) }
+  override func end() throws {
+    finish(open.dropLast())
+    try catchUp()
+    finish(open[...])
+  }
 
   override func compare() throws {
     for (job, count) in starts.enumerated() {

@@ -3,6 +3,8 @@ import CheckKit
 import Foundation
 import PictureKit
 
+import struct PictureKit.Picture
+
 @testable import func Exercise08.makeContactSheet
 
 enum SheetRule: CaseIterable { case order, noWaiting, failing, cancelledDownload, cancelling }

@@ -57,11 +57,13 @@ final class StorySearch {
     for kind in Budget.stories {
       for index in 0..<kind.count where report.obstacle == nil {
         let length = kind.size > 0 ? kind.steps : 2 + random.below(kind.steps)
-        let plot = (0..<length).map { _ in
+        var plot = (0..<length).map { _ in
           let isSecond = index % 4 == 3 && random.below(2) == 0
           let first = Teller.firstRandom + kind.size * Teller.sizeFactor
           return [isSecond ? 1 : 0] + (0..<6).map { _ in first + random.below(5_040) }
         }
+        // Large counts are dear, so the first moves take turns at them.
+        if kind.size > 0 { plot[1].replaceSubrange(0...1, with: [0, index]) }
         budget = .story(atRandom: kind.atRandom, seed: index)
         if fails(plot) { return true }
       }
@@ -85,7 +87,7 @@ final class StorySearch {
       }
       improves(failing.map { [0] + $0.dropFirst() })
       for step in failing.indices {
-        for place in 2..<7 { lower(step, place) }
+        for place in 1..<7 { lower(step, place) }
       }
     }
   }

@@ -62,14 +62,18 @@ extension Examination {
     }
   }
 
-  /// Every check may meet the same race. It costs one of them, and a race that a check met only
+  /// Every check may meet the same race or story. It costs one of them, and a race that a check met only
   /// by the way costs nothing if another check names a fault.
   private static func charged(among findings: [LocatedFinding?]) -> [LocatedFinding?] {
     let hasFault = findings.contains { $0?.severity == .fault }
     let firstAdvice = findings.firstIndex { $0?.severity == .advice }
     var races: Set<Place> = []
+    var stories: Set<[String]> = []
     return findings.enumerated().map { index, finding in
       if finding?.severity == .advice { return !hasFault && index == firstAdvice ? finding : nil }
+      if let story = finding?.story, !story.isEmpty {
+        return stories.insert(story).inserted ? finding : nil
+      }
       guard finding?.fault == .dataRace, let place = finding?.place else { return finding }
       return races.insert(place).inserted ? finding : nil
     }
