@@ -22,7 +22,7 @@ actor TokenStore {
       }
     running = task
     let (results, sink) = AsyncStream<Result<String, any Error>>.makeStream()
-    Task { sink.yield(await task.result) }
+    Task { _ = sink.yield(await task.result) }
     for await result in results { return try result.get() }
     throw CancellationError()
   }
