@@ -54,7 +54,7 @@ package struct ExploredProgram: Sendable {
 
   private static func report(in completion: Completion) throws -> Report {
     var scenario = ""
-    var reason = "It ended with \(completion.ending)."
+    var reason = "It \(completion.ending.phrase)."
     for line in completion.report.lines {
       switch try? Reply(json: Data(line.utf8)) {
       case .began(let title): scenario = title

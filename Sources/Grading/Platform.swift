@@ -142,11 +142,6 @@ import Toolchain
         }
       }
       arguments += ["--bind", command.folder.path, command.folder.path]
-      // Checks share their folder, but one must not replace the program that the next will run.
-      let program = URL(fileURLWithPath: command.arguments[0])
-      if program.isInside(command.folder), case .file = try? DownloadItem.content(of: program) {
-        arguments += readOnly(program.path)
-      }
       arguments += ["--remount-ro", "/dev", "--remount-ro", "/"]
       return arguments + ["--chdir", command.folder.path, "--"]
     }

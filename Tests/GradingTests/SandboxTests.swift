@@ -39,6 +39,16 @@ final class SandboxTests: GradingCase {
     XCTAssertTrue((folder / "given/new").exists)
   }
 
+  func testWhatOneCheckWritesNeitherReachesAnotherNorCountsAgainstIt() throws {
+    try (submissions / "left").write(Data(repeating: 1, count: 2 << 20))
+    let completion = try run("echo x > \(submissions.path)/new; echo y > own && cat own") {
+      $0.runsAnswer = true
+      $0.limits.folderMegabytes = 1
+    }
+    XCTAssertEqual(completion.ending, .exited(0))
+    XCTAssertEqual(submissions.children.map(\.lastPathComponent), ["left"])
+  }
+
   func testItKnowsNothingOfTheInstructorsEnvironment() throws {
     setenv("GRADING_TEST_SECRET", "1", 1)
     defer { unsetenv("GRADING_TEST_SECRET") }

@@ -79,7 +79,7 @@ struct Diagnosis {
   ///   with `#sourceLocation` an answer can make an error name any file.
   static func errors(of failure: Completion, quoting answer: [SourceFile]) -> String {
     guard case .exited = failure.ending else {
-      return "The compiler gave up on this code (\(failure.ending))."
+      return "The compiler gave up on this code (it \(failure.ending.phrase))."
     }
     let (answers, checks) = (UnitPaths.allExercises, UnitPaths.allChecks)
     var errors: [String] = []

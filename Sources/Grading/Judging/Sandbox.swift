@@ -80,6 +80,17 @@ package struct Sandbox: Sendable {
 
   /// Throws if the fault is not the command's.
   func run(_ command: Command) throws -> Completion {
+    guard command.runsAnswer else { return try confine(command) }
+    // Checks run side by side, so what one writes must not count against another, or reach it.
+    return try command.folder.withScratchFolder { own in
+      var alone = command
+      alone.reads.append(command.folder)
+      alone.folder = own
+      return try confine(alone)
+    }
+  }
+
+  private func confine(_ command: Command) throws -> Completion {
     try command.folder.withScratchFolder { scratch in
       var confined = command
       confined.isConfined = true

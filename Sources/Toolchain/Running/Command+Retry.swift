@@ -34,7 +34,7 @@ extension Command {
     guard !completion.succeeded else { return completion.output }
     let complaint = (completion.output + completion.report).trimmed.suffix(3000)
     throw CourseError(
-      "\(arguments[0]) failed (\(completion.ending)):\n\(complaint)",
+      "\(arguments[0]) failed (it \(completion.ending.phrase)):\n\(complaint)",
       isTemporary: completion.ending == .outOfTime)
   }
 

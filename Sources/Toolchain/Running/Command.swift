@@ -66,6 +66,19 @@ package struct Completion: Sendable {
     case exited(Int32)
     case signalled(Int32)
     case outOfTime, outOfMemory, tooManyProcesses, tooMuchOutput, outOfSpace
+
+    /// In words that follow "it".
+    package var phrase: String {
+      switch self {
+      case .exited(let status): "exited with status \(status)"
+      case .signalled(let number): "got signal \(number)"
+      case .outOfTime: "ran for too long"
+      case .outOfMemory: "used too much memory"
+      case .tooManyProcesses: "started too many processes"
+      case .tooMuchOutput: "printed too much"
+      case .outOfSpace: "wrote too much to the disk"
+      }
+    }
   }
 
   package let ending: Ending
