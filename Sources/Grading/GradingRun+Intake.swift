@@ -42,7 +42,7 @@ extension Gradebook.Student {
       let isWhole = exercises.allSatisfy { $0.answer != nil }
       let notable =
         isWhole
-        ? found.unreadable + found.unused.filter { $0.hasSuffix("no answer uses") } : found.unused
+        ? found.unreadable + found.otherSwiftFiles : found.unused
       if !notable.isEmpty {
         notes.append(
           "Left out \(notable.prefix(5).joined(separator: "; "))\(notable.count > 5 ? "; and more" : "")."

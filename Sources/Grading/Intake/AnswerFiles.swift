@@ -19,6 +19,8 @@ struct AnswerFiles {
   private(set) var unused: [String] = []
   /// What could not be read although it may be an answer or hold one, as a path and the reason.
   private(set) var unreadable: [String] = []
+  /// Those of `unused` that are Swift files without an answer's name.
+  private(set) var otherSwiftFiles: [String] = []
   private var candidates: [Candidate] = []
   private let submission: Submission
 
@@ -63,7 +65,9 @@ struct AnswerFiles {
         wanted.contains($0)
           ? "another version of \($0)" : "for an exercise that is not being graded"
       }
-      unused.append("\(part.item.path): \(kind ?? FileName.kind(of: part.name))")
+      let line = "\(part.item.path): \(kind ?? FileName.kind(of: part.name))"
+      unused.append(line)
+      if name == nil, FileName.isSwift(part.name) { otherSwiftFiles.append(line) }
     }
   }
 

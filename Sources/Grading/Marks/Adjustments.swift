@@ -119,6 +119,7 @@ struct Adjustments: Sendable {
       guard !reason.isEmpty else { continue }
       student.setPoints(
         row.mark ?? before.map { max(0, $0 + (row.change ?? 0)) }, at: column, because: reason)
+      if row.mark != nil { student.add(.markedByHand) }
       if row.mark ?? 0 > maximum {
         remarks.append("\(row.place): The mark is above the maximum of \(maximum.plain).")
       }

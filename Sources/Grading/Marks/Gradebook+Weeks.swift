@@ -20,13 +20,14 @@ extension Gradebook {
         student.exercises += earlier.exercises
         student.total = earlier.total.flatMap { sum in student.total.map { ($0 + sum).hundredths } }
         student.notes = earlier.notes + student.notes.filter { !earlier.notes.contains($0) }
+        for fact in earlier.facts ?? [] { student.add(fact) }
         student.files.merge(earlier.files) { own, _ in own }
         student.adjustments = (earlier.adjustments ?? []) + (student.adjustments ?? [])
         students[place] = student
       }
     }
     for index in students.indices {
-      students[index].notes.removeAll { $0 == Student.absentNote }
+      students[index].facts?.removeAll { $0 == .absent }
       students[index].exercises = exercises.map { students[index][$0.id] ?? Mark(missing: $0.id) }
     }
   }

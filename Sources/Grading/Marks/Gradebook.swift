@@ -2,7 +2,7 @@ import Basics
 import CourseEngine
 import Schedules
 
-/// The marks of a class. Encoded, it is `grades.json`. It doesn't say when it was made, so the same
+/// The marks of a class. `grades.json` is made from it. It doesn't say when it was made, so the same
 /// submissions give the same files.
 package struct Gradebook: Codable, Sendable {
   package struct GradedExercise: Codable, Sendable {
@@ -34,11 +34,29 @@ package struct Gradebook: Codable, Sendable {
     var label: String { isHidden ? "\(name) (hidden check)" : name }
   }
 
+  /// Something about a student on which the grader acts.
+  enum Fact: Codable, Hashable, Sendable {
+    case late, absent, markedByHand
+    case inGroup(name: String)
+
+    var note: String? {
+      switch self {
+      case .late: "Late."
+      case .absent: "Handed in nothing."
+      case .inGroup(let name): "Handed in by the group \(name)."
+      case .markedByHand: nil
+      }
+    }
+  }
+
   package struct Student: Codable, Sendable {
     package var name: String
     package var id: String
     package let layout: Layout
+    /// What the instructor should look at, in sentences that no code reads.
     package var notes: [String]
+    /// Nil if there are none.
+    var facts: [Fact]?
     /// Where each answer file was found.
     var files: [String: String] = [:]
     /// In the order of the gradebook's exercises.
@@ -80,11 +98,19 @@ package struct Gradebook: Codable, Sendable {
 }
 
 extension Gradebook.Student {
-  static let lateNote = "Late."
-  static let absentNote = "Handed in nothing."
-
   package var label: String { name == id ? name : "\(name) (\(id))" }
-  package var isAbsent: Bool { notes.contains(Self.absentNote) }
+  package var isAbsent: Bool { has(.absent) }
+  /// The group that handed in for this student.
+  var group: String? {
+    for case .inGroup(let name) in facts ?? [] { return name }
+    return nil
+  }
+
+  func has(_ fact: Gradebook.Fact) -> Bool { facts?.contains(fact) == true }
+
+  mutating func add(_ fact: Gradebook.Fact) {
+    if !has(fact) { facts = (facts ?? []) + [fact] }
+  }
 
   subscript(exercise: String) -> Gradebook.Mark? { exercises.first { $0.id == exercise } }
 
@@ -135,9 +161,12 @@ extension Gradebook.Student {
 
   /// Whether something was refused, left out or chosen, or the grader failed.
   package var needsAttention: Bool {
-    let routine = [Self.lateNote, Self.absentNote] + (adjustments ?? [])
-    return total == nil || privateNotes.contains { !routine.contains($0) }
+    let isInDoubt = exercises.contains { $0.notExploredBecause != nil || $0.readBecause != nil }
+    return total == nil || !notes.isEmpty || group != nil || isInDoubt
   }
+
+  /// The notes, after the facts as sentences.
+  var factsAndNotes: [String] { (facts ?? []).compactMap(\.note) + notes }
 
   /// The notes, and one for each answer whose races were not checked.
   var allNotes: [String] {
@@ -146,7 +175,7 @@ extension Gradebook.Student {
         "\(mark.isHeldBack ? "NOT JUDGED" : "RACES NOT CHECKED") in \(mark.id): it was not explored, because \($0)."
       }
     }
-    return notes + gaps + (adjustments ?? [])
+    return factsAndNotes + gaps + (adjustments ?? [])
   }
 
   /// With what only the instructor is told.

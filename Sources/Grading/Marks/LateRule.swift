@@ -51,6 +51,6 @@ extension Gradebook.Student {
         points * (100 - percent) / 100, at: index, because: "Late\(time), so \(percent.plain)% off."
       )
     }
-    if isLate { notes.insert(Self.lateNote, at: 0) }
+    if isLate { add(.late) }
   }
 }

@@ -17,6 +17,10 @@ enum LedgerVersion1 {
     if let worksheet = stored?.content.settings.options.worksheet {
       ledger.settings.options.roster = worksheet
     }
+    if var book = ledger.published {
+      FactsAsNotes.upgrade(&book)
+      ledger.published = book
+    }
     try ledger.settings.paths.map(folder.copy).forEach(makeUnicode)
   }
 

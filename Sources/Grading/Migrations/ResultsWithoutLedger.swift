@@ -7,9 +7,10 @@ enum ResultsWithoutLedger {
   static func ledger(of folder: OutputFolder) throws -> Ledger? {
     let file = folder.root / "grades.json"
     guard file.exists, folder.written["grades.json"] != nil else { return nil }
-    guard let book = try VersionedFile<Gradebook>(file, version: 1).read() else {
+    guard var book = try VersionedFile<Gradebook>(file, version: 1).read() else {
       throw CourseError("\(file.path) is damaged. Grade into a new folder.")
     }
+    FactsAsNotes.upgrade(&book)
     var ledger = Ledger()
     ledger.published = book
     ledger.settings.update(with: GradingOptions(), exercises: book.exercises.map(\.id))
@@ -36,13 +37,11 @@ enum ResultsWithoutLedger {
   /// What the checks gave a student, before late rules and adjustments.
   private static func record(of student: Gradebook.Student) -> Gradebook.Student {
     var record = student
-    // That format has nothing but its note to say so.
-    let isLate = student.notes.contains(Gradebook.Student.lateNote)
-    record.notes.removeAll { $0 == Gradebook.Student.lateNote }
+    record.facts?.removeAll { $0 == .late || $0 == .markedByHand }
     record.adjustments = nil
     for (index, mark) in student.exercises.enumerated() {
       record.exercises[index].points = mark.earned ?? mark.points
-      record.exercises[index].timing = mark.timing ?? Timing(daysLate: isLate ? 1 : 0)
+      record.exercises[index].timing = mark.timing ?? Timing(daysLate: student.has(.late) ? 1 : 0)
     }
     return record
   }

@@ -31,7 +31,16 @@ extension Gradebook {
         files.append(file("answers/Exercise\(exercise.id)/stubs/\(stub.name)", stub.text))
       }
     }
-    return [("grades.json", json)] + files
+    return [("grades.json", withFactsAsNotes.json)] + files
+  }
+
+  private var withFactsAsNotes: Gradebook {
+    var book = self
+    for (index, student) in students.enumerated() {
+      book.students[index].notes = student.factsAndNotes
+      book.students[index].facts = nil
+    }
+    return book
   }
 
   private var csv: String {
@@ -103,7 +112,7 @@ extension Gradebook {
       return groups.filter { shape, members in
         // The members of a group have handed in one answer.
         let uploads = members.map { index in
-          students[index].notes.first { $0.hasPrefix("Handed in by") } ?? "\(index)"
+          students[index].group.map { "group \($0)" } ?? "\(index)"
         }
         return shape != nil && Set(uploads).count > 1
       }.values.sorted { $0[0] < $1[0] }.map { (exercises[column].id, $0) }

@@ -39,8 +39,7 @@ extension Roster {
     let byID = Dictionary(grouping: members, by: \.id)
     return book.students.compactMap { student in
       guard let member = student.rosterID.flatMap({ byID[$0]?.first }), let total = student.total,
-        !student.isAbsent || total > 0
-          || student.adjustments?.contains(where: { $0.contains("Set to") }) == true
+        !student.isAbsent || total > 0 || student.has(.markedByHand)
       else { return nil }
       let there = gradeColumn.map(values[member.row].cell) ?? ""
       let ours = ([total] + (student.pastTotals ?? [])).map { $0 * scale }

@@ -49,7 +49,7 @@ struct Roster {
         student.email = member.email
         if !member.name.isEmpty { student.name = member.name }
         if isGroup || platform == .moodle && record.layout == .moodle { student.id = member.id }
-        if isGroup { student.notes.append("Handed in by the group \(record.name).") }
+        if isGroup { student.add(.inGroup(name: record.name)) }
         students.append(student)
       }
     }
@@ -61,7 +61,7 @@ struct Roster {
     for member in members where owners[member.row] == nil {
       var student = Gradebook.Student(
         name: member.name.isEmpty ? member.id : member.name, id: member.id, layout: platform,
-        notes: [Gradebook.Student.absentNote])
+        notes: [], facts: [.absent])
       student.rosterID = member.id
       student.email = member.email
       students.append(student)
