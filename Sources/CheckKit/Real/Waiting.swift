@@ -3,7 +3,7 @@ import Foundation
 import Interleavings
 import Schedules
 
-// Checks are written with these as well. Explored/Shared.swift has their stand-ins.
+// Checks are written with these as well.
 @_exported import class Basics.Locked
 @_exported import func Schedules.keepForEver
 
