@@ -45,7 +45,9 @@ public func describe(_ value: Any) -> String {
   guard mirror.displayStyle == .optional else {
     if value is String { return String(reflecting: value) }
     // Nested values are printed with their module's name, which is only noise here.
-    return "\(value)".replacing(pattern: #"\b(Exercise\d+(Checks)?|CheckKit)\."#, with: "")
+    let text = "\(value)"
+    guard text.contains(".") || text.contains("Optional(") else { return text }
+    return text.replacing(pattern: #"\b(Exercise\d+(Checks)?|CheckKit)\."#, with: "")
       .replacing(pattern: #"\bOptional\(([^()]*)\)"#, with: "$1")
   }
   return mirror.children.first.map { describe($0.value) } ?? "nil"

@@ -24,6 +24,16 @@ public func inBackground(_ body: @escaping @Sendable () -> Void) -> Locked<Bool>
   return hasReturned
 }
 
+/// Runs `body` on a thread of its own, and blocks this one until it has returned.
+public func onAnotherThread(_ body: @escaping @Sendable () -> Void) {
+  let gate = Gate()
+  inBackground {
+    body()
+    gate.open()
+  }
+  gate.wait()
+}
+
 /// Runs `body` on the main thread, as an app would, and waits for its value.
 @discardableResult
 public func onMain<Value: Sendable>(

@@ -50,6 +50,14 @@ package struct LocatedFinding: Sendable {
     finding[keyPath: path]
   }
 
+  /// The same, as a fault of another entry of the program, which numbers its scenario differently.
+  package func moved(toScenario number: Int) -> LocatedFinding {
+    var moved = self
+    moved.finding.replay.scenario = number
+    moved.finding.severity = .fault
+    return moved
+  }
+
   /// What was done and seen, and the table.
   package var lines: [String] {
     let text = Terminal.harmless("\(finding.scenario). \(finding.message)")

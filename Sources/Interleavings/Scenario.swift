@@ -53,6 +53,8 @@ public struct Scenario {
     /// Whether a script waits for a loop of thousands of steps that changes nothing. If not, such a
     /// loop is soon taken to be polling.
     package var waitsForLongLoops: Bool = false
+    /// Whether to work out which accesses are ordered. Only a search for data races needs that.
+    package var ordersAccesses: Bool = true
     /// Whether a queue takes the key "finished" for "isFinished".
     package var acceptsShortKeys: Bool = false
     /// Makes observers read nothing under a lock, so that what a deadlock would hide can show.

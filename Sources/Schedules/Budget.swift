@@ -6,7 +6,8 @@ package struct Budget: Codable, Equatable, Sendable {
   /// How often a schedule in order may stop a thread that could have gone on. Nil for no bound:
   /// the search then skips the orders that can't differ.
   package var preemptions: Int?
-  /// The most schedules in order. Those that differ least from the usual one come first.
+  /// The most schedules in order. Those that differ least from the usual one come first, and
+  /// that one is run even if this is 0.
   package var inOrder: Int
   /// The most seeded random schedules, which follow unless those in order covered everything.
   package var atRandom: Int = 0
@@ -61,23 +62,60 @@ package struct Budget: Codable, Equatable, Sendable {
   package static let busyObject = Budget(preemptions: 2, inOrder: 2_000, atRandom: 50)
 
   /// For one of many generated stories: the usual schedule, and a few at random.
-  package static func story(atRandom: Int, seed: Int, explainsFindings: Bool = false) -> Budget {
-    var budget = Budget(preemptions: nil, inOrder: 1, atRandom: atRandom)
+  package static func story(atRandom: Int, seed: Int) -> Budget {
+    var budget = Budget(preemptions: nil, inOrder: 0, atRandom: atRandom)
     budget.seed = seed
-    budget.explainsFindings = explainsFindings
+    budget.explainsFindings = false
     return budget
   }
 
-  /// The stories for one check: how many, with how many steps at most, the largest count in them,
-  /// and the random schedules for each.
-  package static let stories: [(count: Int, steps: Int, size: Int, atRandom: Int)] = [
-    (40, 8, 0, 1), (14, 24, 0, 1), (4, 6, 12, 0), (2, 6, 40, 0), (2, 4, 210, 0),
+  /// The stories for one check. The short ones come first, since they are quick to shrink.
+  package static let stories: [StoryBatch] = [
+    StoryBatch(40, .mixed(steps: 8), atRandom: 1),
+    StoryBatch(12, .mixed(steps: 24), atRandom: 1),
+    StoryBatch(6, .large(count: 12), atRandom: 1),
+    StoryBatch(6, .cycle(times: 12)),
+    StoryBatch(1, .crowd(uses: 18)),
+    StoryBatch(4, .large(count: 70)),
+    StoryBatch(2, .cycle(times: 70)),
+    StoryBatch(2, .large(count: 300)),
   ]
-  /// The most stories that are tried while a failing one is made shorter.
-  package static let storiesForShrinking: Int = 300
+  /// How many moves and things may be played in all, while failing stories are made shorter.
+  package static let movesForShrinking: Int = 15_000
 
   /// The effort for making a failing schedule shorter.
   package static let effortForShortening: Int = 600_000
+}
+
+/// Generated stories of one shape.
+package struct StoryBatch: Sendable {
+  package enum Shape: Equatable, Sendable {
+    /// Up to so many moves, at random.
+    case mixed(steps: Int)
+    /// A few moves, of which the first ones are about so many things.
+    case large(count: Int)
+    /// A few moves that are made again and again.
+    case cycle(times: Int)
+    /// So many uses of the answer, side by side.
+    case crowd(uses: Int)
+  }
+
+  package let count: Int
+  package let shape: Shape
+  /// The random schedules for each, after the usual one.
+  package let atRandom: Int
+
+  /// A story counts only if it is about so many things.
+  package var leastSize: Int {
+    guard case .large(let count) = shape else { return 0 }
+    return count
+  }
+
+  init(_ count: Int, _ shape: Shape, atRandom: Int = 0) {
+    self.count = count
+    self.shape = shape
+    self.atRandom = atRandom
+  }
 }
 
 /// What one run may take, whatever the budget.

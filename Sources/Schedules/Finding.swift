@@ -45,6 +45,29 @@ package enum Observation: Codable, Equatable, Sendable {
   }
 }
 
+/// One rule of a model that generates stories.
+package struct StoryRule: Codable, Hashable, Sendable {
+  let model: String
+  package var rank: Int
+
+  package init(model: String, rank: Int) {
+    self.model = model
+    self.rank = rank
+  }
+}
+
+package struct FailingStory: Codable, Equatable, Sendable {
+  /// What happens in it.
+  package let sentences: [String]
+  /// The first rule under which it fails.
+  package let rule: StoryRule
+
+  package init(sentences: [String], rule: StoryRule) {
+    self.sentences = sentences
+    self.rule = rule
+  }
+}
+
 /// A fault, and the schedule that shows it.
 public struct Finding: Codable, Equatable, Sendable {
   public let fault: Fault
@@ -54,12 +77,12 @@ public struct Finding: Codable, Equatable, Sendable {
   public package(set) var steps: [Step] = []
   package var observation: Observation
   /// Makes the program run in this order again.
-  package let replay: Schedule
+  package var replay: Schedule
   package var events: [Event] = []
   /// What the code printed in that schedule.
   package var output: String = ""
-  /// If it showed in a generated story: what happens there, in sentences.
-  package var story: [String] = []
+  /// If it showed in a generated story.
+  package var story: FailingStory?
 
   package init(
     _ fault: Fault, severity: Severity, scenario: String, observation: Observation, replay: Schedule

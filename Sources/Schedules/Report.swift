@@ -19,6 +19,8 @@ public struct Report: Codable, Equatable, Sendable {
   package var allowed: Set<Fault> = []
   /// What the code printed in the first schedule.
   package var output: String = ""
+  /// For each rule whose stories were played, the number of the scenario that replays them.
+  package var storyScenarios: [StoryRule: Int] = [:]
   /// If the request was for one.
   package var recording: Recording?
 
@@ -35,6 +37,7 @@ public struct Report: Codable, Equatable, Sendable {
     obstacle = obstacle ?? other.obstacle
     unchecked += other.unchecked
     allowed.formUnion(other.allowed)
+    storyScenarios.merge(other.storyScenarios) { own, _ in own }
   }
 
   /// How much was tried, as in "84 schedules, with up to 2 pre-emptions".

@@ -98,7 +98,8 @@ package final class Compiler: Sendable {
     let paths = folder.filesBelow(skipping: ["Resources", explored ? "Real" : "Explored"])
     let files = try paths.filter { $0.hasSuffix(".swift") }.map { try SourceFile(folder / $0) }
     guard !files.isEmpty else { throw CourseError("There are no Swift files in \(folder.path).") }
-    guard explored, (folder / "Explored").exists else { return files }
+    let usesBasics = files.flatMap(\.imports).contains("Basics")
+    guard explored, usesBasics, (folder / "Explored").exists else { return files }
     // Basics is built with the real lock, so such a module compiles `Locked` again.
     return try files + [SourceFile(root / "Sources/Basics/Threads/Locked.swift")]
   }

@@ -17,9 +17,11 @@ final class PhotoStory: Story<PhotoRule>, @unchecked Sendable {
   private var hasResizedOnMain: Bool = false
   private var reports: [(copies: [String], isOnMain: Bool)] = []
 
+  override class var ruleAgainstWaiting: PhotoRule? { .leavingMain }
+
   override func begin() throws {
     isBatch = choose([false], .width, [true, true, true, true, true])
-    let count = isBatch ? count(from: 0) + choose([0, 1, 3]) : count(upTo: 12)
+    let count = isBatch ? count(from: 0) + choose([0, 1, 3]) : count(upTo: 70)
     let name: (Int) -> String = choose([
       { "photo \($0 + 1)" }, { "photo \(9 - $0)" }, { _ in "cat" }, { ["", "é/1.png"][$0 % 2] },
     ])
@@ -29,6 +31,8 @@ final class PhotoStory: Story<PhotoRule>, @unchecked Sendable {
       isBatch
         ? "It called resizeAll with \(list)."
         : "It called resizeInBackground for each of \(list).")
+    isSlow = choose([true, true, true, false])
+    if !isSlow { tell("No photo took any time.") }
     try onMain("The call did not return at once.") { [self] in
       if isBatch { return resizeAll(photos, resize: { self.resize($0) }) { self.receive($0) } }
       for photo in photos {
@@ -73,8 +77,12 @@ final class PhotoStory: Story<PhotoRule>, @unchecked Sendable {
     while held.count > 1 { held.removeLast().gate.open() }
   }
 
-  override func end() {
+  override func end() throws {
     guard !held.isEmpty else { return }
+    if held.count > 1 {
+      finishAllButOne()
+      try catchUp()
+    }
     tell("All the rest was done.")
     isSlow = false
     while let (_, gate) = held.popLast() { gate.open() }

@@ -92,6 +92,7 @@ final class Exercise01Checks: ExploredChecks {
         gate.open()
         try forecast.awaitNext(after: "The check let show return.")
       }
+      inStories(of: ForecastStory.self, about: .showing)
     }
   }
 

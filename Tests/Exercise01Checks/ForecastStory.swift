@@ -3,41 +3,76 @@ import Foundation
 
 @testable import class Exercise01.ForecastOperation
 
-enum ForecastRule: CaseIterable { case temperature, waiting, failure, immediate, independence }
+enum ForecastRule: CaseIterable {
+  case temperature, waiting, showing, failure, immediate, independence
+}
 
 final class ForecastStory: Story<ForecastRule>, @unchecked Sendable {
+  /// What happens inside the call of the service.
+  private enum Haste: String {
+    case none = ""
+    case cancels = " It was cancelled while it called the service."
+    case replies = " The service replied before it returned."
+    case repliesElsewhere = " The service replied on another thread before it returned."
+  }
+
   private var city: String = ""
   private var reply: Result<Int, any Error> = .success(0)
-  private var isImmediate: Bool = false
+  private var haste: Haste = .none
   private var asked: [String] = []
   private var callback: (@Sendable (Result<Int, any Error>) -> Void)?
   private var shown: [Int?] = []
+  /// Holds `show`, if that is slow.
+  private var screen: Gate?
   private let next = Follower()
-  private lazy var operation = ForecastOperation(
-    city: city,
-    service: { [self] city, callback in
-      asked.append(city)
-      if isImmediate { callback(reply) } else { self.callback = callback }
-    }, show: { self.shown.append($0) })
+  private lazy var operation: ForecastOperation = ForecastOperation(
+    city: city, service: { self.serve($0, $1) },
+    show: { [self] in
+      shown.append($0)
+      screen?.wait()
+    })
 
   override class var ruleForSecondUse: ForecastRule? { .independence }
 
   override func begin() {
-    city = choose(["Oslo", "", " São Paulo "])
+    city = choose(["Oslo", "", " São Paulo ", "oslo"])
+    let error = chooseError()
     reply = choose(
-      [21, 0, -40, 1000, .min, .max].map { .success($0) }, .failure,
-      [.failure(Mishap()), .failure(CancellationError())])
-    isImmediate = choose([false], .immediate, [true])
-    tell(
-      "It started a forecast for \(describe(city)).\(isImmediate ? " The service replied \(replyInWords) at once." : "")"
-    )
+      [21, 0, -40, 1000, .min, .max].map { .success($0) }, .failure, [.failure(error)])
+    haste = choose(
+      [.none, .none] + (covers(.waiting) ? [.cancels] : []), .immediate,
+      [.replies, .repliesElsewhere])
+    // An answer may call `show` on the main thread, where a slow one would hold up another forecast's.
+    screen = choose([nil], .showing, covers(.independence) ? [] : [Gate()])
+    let answer = describe(reply).replacingOccurrences(of: "Swift.", with: "")
+    tell("It started a forecast for \(describe(city)), whose reply is \(answer).\(haste.rawValue)")
+    if screen != nil { tell("It made show slow.") }
     serialQueue(operation, next)
   }
 
-  private var replyInWords: String { describe(reply).replacingOccurrences(of: "Swift.", with: "") }
+  private func serve(
+    _ city: String, _ callback: @escaping @Sendable (Result<Int, any Error>) -> Void
+  ) {
+    asked.append(city)
+    switch haste {
+    case .replies: callback(reply)
+    case .repliesElsewhere:
+      let hasReplied = Gate()
+      inBackground { [self] in
+        hasReplied.open()
+        callback(reply)
+      }
+      hasReplied.wait()
+    case .none, .cancels: self.callback = callback
+    }
+    if haste == .cancels { operation.cancel() }
+  }
 
   override var moves: [Move] {
-    [Move(if: callback != nil, end), Move(.waiting, if: callback != nil, cancel)]
+    [
+      Move(if: callback != nil) { self.giveReply(on: self.choose(CallingThread.allCases)) },
+      Move(.waiting, cancel), Move(if: callback == nil && screen != nil, endShowing),
+    ]
   }
 
   private func cancel() {
@@ -45,10 +80,22 @@ final class ForecastStory: Story<ForecastRule>, @unchecked Sendable {
     operation.cancel()
   }
 
-  override func end() {
+  private func giveReply(on thread: CallingThread) {
     guard let callback = callback.take() else { return }
-    tell("The service replied \(replyInWords).")
-    inBackground { [self] in callback(reply) }
+    tell("The service replied\(thread.rawValue).")
+    thread.run { [self] in callback(reply) }
+  }
+
+  private func endShowing() {
+    guard let screen = screen.take() else { return }
+    tell("show returned.")
+    screen.open()
+  }
+
+  override func end() throws {
+    giveReply(on: .background)
+    try catchUp()
+    endShowing()
   }
 
   override func compare() throws {
@@ -56,7 +103,8 @@ final class ForecastStory: Story<ForecastRule>, @unchecked Sendable {
     try expect(
       shown, equals: callback == nil ? [try? reply.get()] : [], "Then the list of what was shown")
     try under(.waiting) {
-      try expect(next.hasRun, equals: callback == nil, "Whether the queue had moved on")
+      try expect(
+        next.hasRun, equals: callback == nil && screen == nil, "Whether the queue had moved on")
     }
   }
 }

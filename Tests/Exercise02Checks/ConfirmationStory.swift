@@ -18,11 +18,14 @@ final class ConfirmationStory: Story<ConfirmationRule>, @unchecked Sendable {
     asked.append($0)
     for answer in quickAnswers { operation.answer(answer) }
   }
+  private var answerAtFinish: Bool?
+
+  override class var ruleAgainstWaiting: ConfirmationRule? { .answering }
 
   override func begin() {
-    question = choose(["Delete 3 files?", ""])
+    question = choose(["Delete 3 files?", "", " löschen "])
     tell("It made an operation with the question \(describe(question)).")
-    _ = operation
+    operation.observeFinish { [self] in answerAtFinish = operation.isConfirmed }
   }
 
   override var moves: [Move] {
@@ -54,6 +57,7 @@ final class ConfirmationStory: Story<ConfirmationRule>, @unchecked Sendable {
   override func compare() throws {
     try expect(asked, equals: isStarted ? [question] : [], "Then the list of questions asked")
     try expect(operation.isConfirmed, equals: answer, "Then isConfirmed")
+    try expect(answerAtFinish, equals: answer, "At the moment when it finished, isConfirmed")
     try expect(operation.isExecuting, equals: isStarted && answer == nil, "Then isExecuting")
     try expect(operation.isFinished, equals: answer != nil, "Then isFinished")
     try expect(next.hasRun, equals: answer != nil, "Whether the queue had moved on")

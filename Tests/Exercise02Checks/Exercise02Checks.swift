@@ -47,13 +47,7 @@ final class Exercise02Checks: ExploredChecks {
     ) {
       try base.holdsItsQueueUntilFinished()
       base.expectNo(.missingNotification, .lateWillChange)
-      inEveryOrder("The check changed state from .ready straight to .finished") {
-        let operation = Subclass { _ in }
-        let probe = FinishProbe(operation) { true }
-        operation.state = .finished
-        _ = try probe.value(
-          else: "Observers of isFinished should have been notified, but were not.")
-      }
+      inStories(of: StatefulStory.self, about: .notifying)
     }
   }
 

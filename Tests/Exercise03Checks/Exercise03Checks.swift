@@ -12,6 +12,7 @@ final class Exercise03Checks: ExploredChecks {
       try base.holdsItsQueueUntilFinished()
       try expect(Subclass { _ in }.isAsynchronous, equals: true, "In your class, isAsynchronous")
       base.expectNo(.notifiesUnderLock, .missingNotification, .lateWillChange)
+      inStories(of: GuardedStory.self, about: .notifying)
     }
   }
 

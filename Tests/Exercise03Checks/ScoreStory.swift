@@ -16,8 +16,13 @@ final class ScoreStory: Story<ScoreRule>, @unchecked Sendable {
   /// Whether each of those comes from a call of its own, and what each adds.
   private var isNested: Bool = false
   private var step: Int = 1
+  private var waitsForReader: Bool = false
+  /// Holds the next call of `onChange`.
+  private var slowCall: Gate?
   private lazy var board: Scoreboard = Scoreboard { [self] scores in
     told.append(scores)
+    if waitsForReader { onAnotherThread { _ = self.board.scores } }
+    slowCall.take()?.wait()
     guard echoes > 0 else { return }
     let count = isNested ? 1 : echoes
     echoes -= count
@@ -25,7 +30,9 @@ final class ScoreStory: Story<ScoreRule>, @unchecked Sendable {
   }
 
   override func begin() {
-    tell("It made a scoreboard.")
+    waitsForReader = choose([false, false, false], .telling, [true])
+    let habit = ", whose onChange waits for another thread that reads the scores"
+    tell("It made a scoreboard\(waitsForReader ? habit : "").")
     _ = board
   }
 
@@ -35,9 +42,10 @@ final class ScoreStory: Story<ScoreRule>, @unchecked Sendable {
       Move { self.make("An update removed a player.") { $0["Ann"] = nil } },
       Move { self.make("An update changed nothing.") { _ in } },
       Move { self.make("An update set every score to 0.") { $0 = $0.mapValues { _ in 0 } } },
+      Move(.telling, holdOnChange),
       Move(.telling, weight: 2) {
         (self.echoes, self.isNested, self.step) = (
-          self.count(upTo: 100), self.choose([true, false]), self.choose([1, 0])
+          self.count(), self.choose([true, false]), self.choose([1, 0])
         )
         self.make(
           "An update came, and onChange made \(several(self.echoes, "more update")), each adding \(self.step)."
@@ -50,10 +58,22 @@ final class ScoreStory: Story<ScoreRule>, @unchecked Sendable {
 
   private func addPoints() {
     let (count, player, points) = (
-      count(), choose(["Ann", "Bo", ""]), choose([1, -1, 0, 1_000_000])
+      count(), choose(["Ann", "Bo", ""]), choose([1, -1, 0, 1_000_000_000_000])
     )
     tell("\(several(count, "update")) added \(points) for \(describe(player)).")
     for _ in 1...count { update { $0[player, default: 0] += points } }
+  }
+
+  /// The later updates may wait for the slow call, so they come from a thread of their own.
+  private func holdOnChange() throws {
+    let (count, gate) = (count(), Gate())
+    tell("While one call of onChange was slow, another thread made \(several(count, "update")).")
+    slowCall = gate
+    inBackground { self.update { $0["slow", default: 0] += 1 } }
+    try settle()
+    inBackground { for _ in 1...count { self.update { $0["quick", default: 0] += 1 } } }
+    try settle()
+    gate.open()
   }
 
   private func make(_ sentence: String, _ change: @escaping @Sendable (inout Scores) -> Void) {

@@ -107,6 +107,7 @@ final class Exercise04Checks: ExploredChecks {
         try expect(
           seen.value != nil, "It should have found the reply there, but result was still nil.")
       }
+      inStories(of: SumStory.self, about: .storing)
     }
   }
 
@@ -123,6 +124,7 @@ final class Exercise04Checks: ExploredChecks {
       ) { hasReturned.value }
       expectNoBlockedThread(after: "The check held back the adder's reply.")
       sum.adder.reply(8)
+      inStories(of: SumStory.self, about: .notBlocking)
       guard !isExploring else { return }
 
       // For an answer that can't be explored. There are more operations than Dispatch has threads.

@@ -3,42 +3,53 @@ import Foundation
 
 @testable import class Exercise04.AsyncSumOperation
 
-enum SumRule: CaseIterable { case asking, waiting, result, immediate, independence }
+enum SumRule: CaseIterable {
+  case asking, waiting, result, storing, notBlocking, immediate, independence
+}
 
 final class SumStory: Story<SumRule>, @unchecked Sendable {
   private let values: [Int] = [12, 34, 0, -1, .max, .min]
   private var numbers: [Int] = []
   private var sum: Int = 0
   private var isImmediate: Bool = false
+  private var cancelsInAdder: Bool = false
   private var isStarted: Bool = false
   private var asked: [[Int]] = []
   private var callback: (@Sendable (Int) -> Void)?
+  private var resultAtFinish: Int?
   private let next = Follower()
-  private lazy var operation = AsyncSumOperation(lhs: numbers[0], rhs: numbers[1]) {
+  private lazy var operation: AsyncSumOperation = AsyncSumOperation(
+    lhs: numbers[0], rhs: numbers[1]
+  ) {
     [self] lhs, rhs, callback in
     asked.append([lhs, rhs])
+    if cancelsInAdder { operation.cancel() }
     if isImmediate { callback(sum) } else { self.callback = callback }
   }
 
   override class var ruleForSecondUse: SumRule? { .independence }
+  override class var ruleAgainstWaiting: SumRule? { .notBlocking }
 
   override func begin() {
     numbers = [choose(values), choose(values)]
     sum = choose(values)
     tell("It made an operation for \(numbers[0]) and \(numbers[1]).")
-    _ = operation
+    operation.observeFinish { [self] in resultAtFinish = operation.result }
   }
 
   override var moves: [Move] {
     [
-      Move(if: !isStarted, start), Move(.waiting, if: callback != nil, end),
-      Move(.waiting, if: callback != nil, cancel),
+      Move(if: !isStarted, start),
+      Move(.waiting, if: callback != nil) { self.reply(on: self.choose(CallingThread.allCases)) },
+      Move(.waiting, if: isStarted, cancel),
     ]
   }
 
   private func start() {
     isImmediate = choose([false], .immediate, [true])
     tell("Its queue started it\(isImmediate ? ", and the adder replied \(sum) at once" : "").")
+    cancelsInAdder = choose([false, false, false], .waiting, [true])
+    if cancelsInAdder { tell("It was cancelled just as it called the adder.") }
     isStarted = true
     serialQueue(operation, next)
   }
@@ -48,10 +59,12 @@ final class SumStory: Story<SumRule>, @unchecked Sendable {
     operation.cancel()
   }
 
-  override func end() {
+  override func end() { reply(on: .background) }
+
+  private func reply(on thread: CallingThread) {
     guard covers(.waiting), let callback = callback.take() else { return }
-    tell("The adder replied \(sum).")
-    inBackground { [sum] in callback(sum) }
+    tell("The adder replied \(sum)\(thread.rawValue).")
+    thread.run { [sum] in callback(sum) }
   }
 
   override func compare() throws {
@@ -61,5 +74,9 @@ final class SumStory: Story<SumRule>, @unchecked Sendable {
       try expect(next.hasRun, equals: hasReply, "Whether the queue had moved on")
     }
     try under(.result) { try expect(operation.result, equals: hasReply ? sum : nil, "Then result") }
+    try under(.storing) {
+      try expect(
+        resultAtFinish, equals: hasReply ? sum : nil, "At the moment when it finished, result")
+    }
   }
 }

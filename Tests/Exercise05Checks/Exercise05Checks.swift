@@ -59,6 +59,7 @@ final class Exercise05Checks: ExploredChecks {
       fetch.server.release(.held(2))
       try fetch.expectResult(
         .success(fetch.server.file(2)), after: "The server sent a picture after a delay.")
+      inStories(of: FetchStory.self, about: .waiting)
     }
   }
 
@@ -132,6 +133,7 @@ final class Exercise05Checks: ExploredChecks {
           "It finished with \(show(first)), but then changed its result to \(show(fetch.operation.result))."
         )
       }
+      inStories(of: FetchStory.self, about: .storing)
     }
   }
 

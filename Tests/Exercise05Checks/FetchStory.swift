@@ -9,79 +9,124 @@ import PictureKit
   import FoundationNetworking
 #endif
 
-enum FetchRule: CaseIterable { case arriving, status, connection, cancelling }
+enum FetchRule: CaseIterable { case arriving, waiting, status, connection, storing, cancelling }
 
 final class FetchStory: Story<FetchRule>, @unchecked Sendable {
-  private let session = URLSession(configuration: .ephemeral)
+  private var session = URLSession(configuration: .ephemeral)
   private var server: PictureServer?
   private var operation: FetchOperation?
   private let next = Follower()
-  private var due: Result<Data, FetchError>?
+  /// What a request ends with, unless it was cancelled first.
+  private var served: Result<Data, FetchError>?
   private var wasAbandoned: Bool = false
+  private var resultAtFinish: Result<Data, FetchError>?
+  private var route: Route = .held(1)
+  /// Operations that ask the same session for the same address, and are never cancelled.
+  private var twins: [FetchOperation] = []
+
+  override class var ruleAgainstWaiting: FetchRule? { .waiting }
 
   override func begin() throws {
     let server = try PictureServer(pictureWidth: 4, pictureHeight: 3)
-    let codes = [201, 204, 206, 299, 300, 304, 400, 401, 404, 408, 429, 500, 503, 504, 599]
+    let codes = [
+      201, 202, 204, 206, 299, 300, 304, 400, 401, 403, 404, 408, 429, 500, 502, 503, 504, 599,
+    ]
     let code = choose([200], .status, codes)
     let plain: [Route] = [.held(1), .picture(2), .status(code), .empty(code)]
-    let route = choose(plain, .connection, [.held(3), .held(4), .cut(5)])
+    route = choose(plain, .connection, [.held(3), .held(4), .cut(5)])
     switch route {
     case .status, .empty:
       let body = server.body(of: route)
       tell(
         "It started a download. The server answered with status \(code), and \(several(body.count, "byte"))."
       )
-      due = code < 300 ? .success(body) : .failure(.status(code))
+      served = code < 300 ? .success(body) : .failure(.status(code))
     case .cut:
       tell("It started a download. The server sent half of the picture.")
-      due = .failure(.connection)
+      served = .failure(.connection)
     case .picture:
       tell("It started a download. The server sent the picture.")
-      due = .success(server.body(of: route))
-    default: tell("It started a download. The server held back its answer.")
+      served = .success(server.body(of: route))
+    default:
+      tell("It started a download. The server held back its answer.")
+      if choose([false, false], .connection, [true]) { runOutOfTime() }
     }
     let operation = FetchOperation(url: server.url(route), session: session)
     (self.server, self.operation) = (server, operation)
+    operation.observeFinish { [self] in resultAtFinish = operation.result }
     serialQueue(operation, next)
   }
 
+  private func runOutOfTime() {
+    tell("The session's time limit of 1 second ran out.")
+    let configuration = URLSessionConfiguration.ephemeral
+    configuration.timeoutIntervalForRequest = 1
+    session = URLSession(configuration: configuration)
+    served = .failure(.connection)
+  }
+
+  private func addTwin() {
+    guard let server else { return }
+    tell("It started another operation, with the same address and the same session.")
+    twins.append(FetchOperation(url: server.url(route), session: session))
+    serialQueue(twins[twins.count - 1])
+  }
+
   override var moves: [Move] {
-    [Move(if: due == nil, end), Move(.connection, if: due == nil, drop), Move(.cancelling, cancel)]
+    [
+      Move(if: served == nil, end), Move(.connection, if: served == nil, drop),
+      Move(.cancelling, cancel), Move(if: twins.count < 3, addTwin),
+    ]
   }
 
   override func end() {
-    guard due == nil, let server, let route = server.requests.first?.route else { return }
+    guard served == nil, let server else { return }
     tell("The server sent the picture.")
-    due = .success(server.body(of: route))
+    served = .success(server.body(of: route))
     server.release(route)
   }
 
   private func drop() {
     tell("The server closed the connection.")
-    due = .failure(.connection)
+    served = .failure(.connection)
     server?.stop()
   }
 
   private func cancel() {
     tell("It cancelled the operation.")
-    if due == nil { (due, wasAbandoned) = (.failure(.cancelled), true) }
+    if served == nil { wasAbandoned = true }
     operation?.cancel()
   }
 
   override func compare() throws {
     let requests = server?.requests ?? []
-    try expect(requests.count, equals: 1, "Then the number of requests")
+    let due = wasAbandoned ? .failure(.cancelled) : served
+    for twin in twins {
+      try expect(
+        twin.result == served,
+        "Then the other operation's result should have been \(show(served)), but it was \(show(twin.result))."
+      )
+    }
+    try expect(requests.count, equals: 1 + twins.count, "Then the number of requests")
     try expect(
       operation?.result == due,
       "Then result should have been \(show(due)), but it was \(show(operation?.result)).")
     try expect(next.hasRun, equals: due != nil, "Whether the queue had moved on")
     try expect(
-      requests[0].status == .abandoned, equals: wasAbandoned, "Whether the request had been stopped"
-    )
+      requests[0].status == .abandoned || !wasAbandoned,
+      "The request should have been stopped, but the server still had it.")
+    try under(.storing) {
+      try expect(
+        resultAtFinish == due,
+        "At the moment when it finished, result should have been \(show(due)), but it was \(show(resultAtFinish))."
+      )
+    }
     guard due == nil else { return }
     let tasks = Locked(0)
     session.getAllTasks { tasks.value = $0.count }
     try settle()
-    try expect(tasks.value, equals: 1, "Then the number of tasks in the session that it was given")
+    try expect(
+      tasks.value, equals: 1 + twins.count,
+      "Then the number of tasks in the session that it was given")
   }
 }

@@ -18,6 +18,10 @@ final class ClosureStory: Story<ClosureRule>, @unchecked Sendable {
   private var isDone: Bool = false
   private var isSkipped: Bool = false
 
+  private var cancelsItself: Bool = false
+
+  override class var ruleAgainstWaiting: ClosureRule? { .waiting }
+
   override func begin() {
     let attributes: DispatchQueue.Attributes? = choose([nil], .queue, [[], [], .concurrent])
     queue = attributes.map { DispatchQueue(label: "work", attributes: $0) }
@@ -26,26 +30,39 @@ final class ClosureStory: Story<ClosureRule>, @unchecked Sendable {
     if isSuspended { queue?.suspend() }
     // A queue must not be freed while it is suspended.
     if let queue { keepForEver(queue) }
+    if queue != nil, !isSuspended, choose([false, false, true]) { queue = .main }
     let quickCalls = choose([0, 0, 1, 2])
     let place =
-      queue == nil ? "without a queue" : isSuspended ? "with a busy queue" : "with a queue"
+      queue == nil
+      ? "without a queue"
+      : isSuspended
+        ? "with a busy queue"
+        : queue === DispatchQueue.main ? "with the main queue" : "with a queue"
     tell(
       "It started an operation \(place).\(quickCalls > 0 ? " Its work calls done at once, \(several(quickCalls, "time"))." : "")"
     )
+    cancelsItself = choose([false, false, false, true])
+    if cancelsItself { tell("It will be cancelled just as the work begins.") }
     let operation = ClosureOperation(queue: queue) { [self, captured = Captured(isFreed)] done in
-      withExtendedLifetime(captured) { calls.append(DispatchQueue.getSpecific(key: key) == true) }
+      withExtendedLifetime(captured) { calls.append(isOnQueue) }
       self.done = done
+      if cancelsItself { self.operation?.cancel() }
       for _ in 0..<quickCalls { callDone() }
     }
     self.operation = operation
-    guard choose([false, false, true]) else {
+    let starters: [DispatchQueue?] = [nil, nil, .main] + (isSuspended ? [] : [queue])
+    guard let starter = choose(starters) else {
       _ = serialQueue(operation, next)
       return
     }
-    tell("It did that on the main thread.")
+    tell("It called start() on \(starter === queue ? "that same queue" : "the main thread").")
     next.addDependency(operation)
     serialQueue(next)
-    DispatchQueue.main.async { operation.start() }
+    starter.async { operation.start() }
+  }
+
+  private var isOnQueue: Bool {
+    queue === DispatchQueue.main ? Thread.isMainThread : DispatchQueue.getSpecific(key: key) == true
   }
 
   private func callDone() {
@@ -56,8 +73,9 @@ final class ClosureStory: Story<ClosureRule>, @unchecked Sendable {
   override var moves: [Move] {
     [
       Move(if: done != nil) {
-        self.tell("It called done.")
-        self.callDone()
+        let thread = self.choose(CallingThread.allCases)
+        self.tell("It called done\(thread.rawValue).")
+        thread.run { self.callDone() }
       },
       Move(.queue, if: isSuspended, end),
       Move(if: done != nil, cancel),

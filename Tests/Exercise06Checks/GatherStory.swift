@@ -13,6 +13,8 @@ final class GatherStory: Story<GatherRule>, @unchecked Sendable {
   private var open: [Int] = []
   private var ended: [Int] = []
 
+  override class var ruleAgainstWaiting: GatherRule? { .waiting }
+
   override func begin() {
     let count = count(from: choose([1, 1, 2], .edges, [0]))
     // Every so many jobs end before they return.
@@ -21,14 +23,21 @@ final class GatherStory: Story<GatherRule>, @unchecked Sendable {
     tell(
       "It started a gather of \(several(count, "job")).\(quick.isEmpty ? "" : " Of these, \(quick.count) called done at once.")"
     )
+    let repeats = !quick.isEmpty && covers(.repeating) && choose([false, true])
+    if repeats { tell("They called it twice.") }
+    let canceller: Int? = count == 0 ? nil : choose([nil, nil, 0, count / 2])
+    if let canceller { tell("It was cancelled just as job \(canceller + 1) started.") }
     starts = Array(repeating: 0, count: count)
-    (ended, open) = (quick, (0..<count).filter { !quick.contains($0) })
+    (ended, open) = (quick, (0..<count).filter { period == 0 || $0 % period != 0 })
     let operation = GatherOperation(
       jobs: (0..<count).map { job in
         { [self] done in
           starts[job] += 1
           callbacks[job] = done
-          if quick.contains(job) { done() }
+          if job == canceller { self.operation?.cancel() }
+          guard period > 0, job % period == 0 else { return }
+          done()
+          if repeats { done() }
         }
       })
     self.operation = operation

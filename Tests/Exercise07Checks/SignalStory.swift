@@ -10,6 +10,8 @@ final class SignalStory: Story<SignalRule>, @unchecked Sendable {
     case stops = ", which will call stop()"
     case adds = ", which will add another"
     case waits = ", which will wait for another thread that adds one"
+    case waitsForStop = ", which will wait for another thread that calls stop()"
+    case addsStopper = ", which will add another that calls stop()"
   }
 
   private let signal = StopSignal()
@@ -23,7 +25,9 @@ final class SignalStory: Story<SignalRule>, @unchecked Sendable {
     [
       Move(weight: 3) {
         let (count, deed) = (
-          self.count(), self.choose([Deed.nothing], .reentry, [.stops, .adds, .waits])
+          self.count(),
+          self.choose(
+            [Deed.nothing], .reentry, [.stops, .adds, .waits, .waitsForStop, .addsStopper])
         )
         self.tell("It added \(several(count, "handler"))\(deed.rawValue).")
         for _ in 1...count { self.add(deed) }
@@ -37,15 +41,14 @@ final class SignalStory: Story<SignalRule>, @unchecked Sendable {
     handlers.append((0, Locked(false)))
     signal.onStop { [self, captured = Captured(handlers[index].isFreed)] in
       withExtendedLifetime(captured) { handlers[index].calls += 1 }
-      if deed == .stops { signal.stop() }
-      if deed == .adds { add(.nothing) }
-      guard deed == .waits else { return }
-      let gate = Gate()
-      inBackground {
-        self.add(.nothing)
-        gate.open()
+      switch deed {
+      case .nothing: break
+      case .stops: signal.stop()
+      case .adds: add(.nothing)
+      case .addsStopper: add(.stops)
+      case .waits: onAnotherThread { self.add(.nothing) }
+      case .waitsForStop: onAnotherThread { self.signal.stop() }
       }
-      gate.wait()
     }
     if isStopped, handlers[index].calls == 0 {
       complaint = "onStop should have called its handler before it returned."

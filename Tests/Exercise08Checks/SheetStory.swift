@@ -17,22 +17,36 @@ final class SheetStory: Story<SheetRule>, @unchecked Sendable {
   private var originals: [Picture] = []
   private var sheet: ResultOperation<Picture>?
   private var shrunk: Int = 0
-  private var arrived: Int = 0
+  private var arrived: Int { downloads.count { $0.outcome?.value != nil } }
   /// The outcomes that the downloads have given reason for, other than a sheet.
   private var troubles: [String] = []
   private var isCancelled: Bool = false
 
   private var open: [Int] { downloads.indices.filter { downloads[$0].isExecuting } }
 
+  private var wasShrunkElsewhere: Bool = false
+
+  override class var ruleAgainstWaiting: SheetRule? { .noWaiting }
+
   override func begin() {
-    let (count, areEqual) = (count(upTo: 13), choose([false, false, true]))
+    let (count, areEqual) = (count(upTo: 70), choose([false, false, true]))
     tell(
       "It made a sheet of \(several(count, "download"))\(areEqual ? ", all of one picture" : "").")
     originals = (0..<count).map {
-      Picture(width: 4, height: 2, colour: areEqual ? 0 : UInt32(0x0A_0A0A * $0 + tag.count))
+      Picture(width: 4, height: 2, colour: areEqual ? 0 : UInt32(0x03_0303 * $0 + number))
     }
-    downloads = originals.map { _ in HeldDownload() }
+    // Every so many arrive as soon as they start.
+    let period = choose([0, 0, 0, 1, 2])
+    downloads = originals.enumerated().map { index, picture in
+      HeldDownload(arrivingAtOnce: period > 0 && index % period == 0 ? picture.png : nil)
+    }
+    if period > 0 { tell("\(period == 1 ? "Each" : "Every second") download arrives at once.") }
     network.addOperation(stranger)
+    if choose([false, false], .cancelledDownload, [true]) {
+      tell("The first download had been cancelled before.")
+      downloads[0].cancel()
+      troubles.append("cancelled")
+    }
     if choose([false, false], .cancelling, [true]) {
       tell("The last download waits for other work.")
       downloads.last?.addDependency(stranger)
@@ -41,6 +55,7 @@ final class SheetStory: Story<SheetRule>, @unchecked Sendable {
       from: downloads,
       shrink: { [self] in
         shrunk += 1
+        if OperationQueue.current !== darkroom { wasShrunkElsewhere = true }
         return small($0)
       }, network: network, darkroom: darkroom)
   }
@@ -62,6 +77,11 @@ final class SheetStory: Story<SheetRule>, @unchecked Sendable {
           summary(outcome))
       },
       Move(.cancelledDownload, if: !open.isEmpty) { self.spoil("was cancelled", nil, "cancelled") },
+      Move(.noWaiting, if: !darkroom.isSuspended) {
+        self.tell("The darkroom became busy.")
+        self.darkroom.isSuspended = true
+      },
+      Move(if: darkroom.isSuspended, freeDarkroom),
       Move(.cancelling, if: sheet?.isFinished == false) {
         self.tell("It cancelled the sheet.")
         (self.isCancelled, self.troubles) = (true, ["cancelled"])
@@ -73,7 +93,6 @@ final class SheetStory: Story<SheetRule>, @unchecked Sendable {
   private func arrive(_ indices: [Int]) {
     guard let first = indices.first else { return }
     tell(indices.count == 1 ? "Download \(first + 1) arrived." : "The other downloads arrived.")
-    arrived += indices.count
     for index in indices.reversed() {
       downloads[index].finish(with: .success(originals[index].png))
     }
@@ -86,11 +105,24 @@ final class SheetStory: Story<SheetRule>, @unchecked Sendable {
     if let outcome { downloads[index].finish(with: outcome) } else { downloads[index].cancel() }
   }
 
-  override func end() { arrive(open) }
+  private func freeDarkroom() {
+    tell("The darkroom became free.")
+    darkroom.isSuspended = false
+  }
+
+  override func end() throws {
+    if darkroom.isSuspended {
+      freeDarkroom()
+      try catchUp()
+    }
+    arrive(open)
+  }
 
   override func compare() throws {
     try expect(
       !stranger.isCancelled, "Other work on the queue should have gone on, but it was cancelled.")
+    // Nothing more is due until the darkroom is free.
+    guard !darkroom.isSuspended else { return }
     let left = downloads.filter { !$0.isFinished }
     if isCancelled {
       try expect(
@@ -104,6 +136,10 @@ final class SheetStory: Story<SheetRule>, @unchecked Sendable {
     }
     try under(.noWaiting) {
       try expect(shrunk, equals: arrived, "Then the number of calls of shrink")
+      try expect(!wasShrunkElsewhere, "shrink should have run on darkroom, but it did not.")
+      try expect(
+        left.count { !$0.isExecuting && $0.dependencies.isEmpty }, equals: 0,
+        "Then the number of downloads that had not started")
     }
     guard arrived == downloads.count else {
       return try expect(sheet?.outcome, isOneOf: ["nothing yet"], "Then the sheet's outcome")

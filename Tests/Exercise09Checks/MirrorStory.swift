@@ -15,9 +15,16 @@ final class MirrorStory: Story<MirrorRule>, @unchecked Sendable {
   private var outcomes: [String] = []
   private var isCancelled: Bool = false
 
-  private var open: [HeldOperation<String>] { mirrors.filter { !$0.isFinished } }
+  /// Whether the mirrors need not be added to the queue.
+  private var mayLeaveOut: Bool = false
+  private var room: Int = .max
 
-  override func begin() {
+  private var open: [HeldOperation<String>] { mirrors.filter { $0.hasBegun && !$0.isFinished } }
+  private var unfinished: [HeldOperation<String>] { mirrors.filter { !$0.isFinished } }
+
+  override class var ruleAgainstWaiting: MirrorRule? { .winning }
+
+  override func begin() throws {
     let count = count(from: choose([1, 2, 3], .noAnswer, [0]))
     let obeys = choose([false, true])
     tell(
@@ -25,16 +32,43 @@ final class MirrorStory: Story<MirrorRule>, @unchecked Sendable {
     )
     mirrors = (0..<count).map { _ in HeldOperation(finishesOnCancel: obeys) }
     queue.addOperation(stranger)
-    call = Awaited { [self] in try await firstAnswer(from: mirrors, on: queue) }
+    room = choose([.max, .max, 1, 2])
+    if room < .max {
+      tell("The queue has room for \(room) at a time.")
+      queue.maxConcurrentOperationCount = room + 1
+    }
+    if count > 1 { chooseHead() }
+    isCancelled = choose([false, false, false], .cancelling, [true])
+    if isCancelled {
+      tell("The calling task had been cancelled before.")
+      mayLeaveOut = true
+      outcomes = ["cancelled"] + (count == 0 ? ["failure(NoAnswer())"] : [])
+    }
+    try settle()
+    call = Awaited(cancelled: isCancelled) { [self] in
+      try await firstAnswer(from: mirrors, on: queue)
+    }
+  }
+
+  private func chooseHead() {
+    switch choose([0, 0, 0, 1, 2]) {
+    case 1:
+      tell("The first mirror had been cancelled before.")
+      mirrors[0].cancel()
+    case 2:
+      tell("The first mirror fails as soon as it starts.")
+      mirrors[0] = HeldOperation { $0.finish(with: .failure(Mishap())) }
+    default: break
+    }
   }
 
   override var moves: [Move] {
     // Until NoAnswer counts, one mirror is left to succeed.
-    let mayFail = open.count > 1 || !outcomes.isEmpty
+    let mayFail = unfinished.count > 1 || !outcomes.isEmpty
     return [
       Move(if: !open.isEmpty, succeed),
       Move(if: !open.isEmpty && mayFail, weight: 2) {
-        self.fail(self.count(upTo: self.open.count - 1))
+        self.fail(self.count(upTo: min(self.open.count, self.unfinished.count - 1)))
       },
       Move(.noAnswer, if: !open.isEmpty) { self.fail(self.open.count) },
       Move(.cancelling) {
@@ -65,25 +99,34 @@ final class MirrorStory: Story<MirrorRule>, @unchecked Sendable {
     for mirror in choose([open, open.reversed()]).prefix(count) { mirror.finish(with: outcome) }
   }
 
-  override func end() {
+  override func end() throws {
     guard !open.isEmpty else { return }
     tell("The last mirror answered, and the rest failed.")
+    while !open.isEmpty, unfinished.count > 1 {
+      for mirror in open.prefix(unfinished.count - 1) { mirror.finish(with: .failure(Mishap())) }
+      try settle()
+    }
     if outcomes.isEmpty { outcomes = ["success(last)"] }
-    for mirror in open.dropLast() { mirror.finish(with: .failure(Mishap())) }
     open.last?.finish(with: .success("last"))
   }
 
   override func compare() throws {
-    if outcomes.isEmpty, open.isEmpty { outcomes = ["failure(NoAnswer())"] }
+    if outcomes.isEmpty, unfinished.isEmpty { outcomes = ["failure(NoAnswer())"] }
     let mayWait = outcomes.isEmpty || isCancelled && !open.isEmpty
     try expect(
       call?.outcome, isOneOf: outcomes + (mayWait ? ["nothing yet"] : []),
       "Then the outcome of firstAnswer")
+    if mayLeaveOut {
+      return try expect(
+        mirrors.count { $0.hasBegun }, equals: 0, "Then the number of mirrors that had begun")
+    }
+    if outcomes.isEmpty {
+      try expect(
+        open.count, equals: min(room, unfinished.count), "Then the number of running mirrors")
+    }
     try expect(
-      open.count { !$0.hasBegun }, equals: 0, "Then the number of mirrors that had not begun")
-    try expect(
-      open.count { $0.isCancelled }, equals: outcomes.isEmpty ? 0 : open.count,
-      "Then the number of running mirrors that were cancelled")
+      unfinished.count { $0.isCancelled }, equals: outcomes.isEmpty ? 0 : unfinished.count,
+      "Then the number of unfinished mirrors that were cancelled")
     try expect(
       !stranger.isCancelled, "Other work on the queue should have gone on, but it was cancelled.")
   }

@@ -7,10 +7,14 @@ enum PagingRule: CaseIterable { case pages, failing, cancelling, stopping }
 
 final class PagingStory: Story<PagingRule>, @unchecked Sendable {
   private var fetches: [(page: Int, call: HeldCall<[String]>)] = []
-  private lazy var operation = PagingOperation { [self] page in
+  private lazy var operation: PagingOperation = PagingOperation { [self] page in
     let call = HeldCall<[String]>()
     fetches.append((page, call))
-    return try await call.wait()
+    guard quickPages > 0 else { return try await call.wait() }
+    quickPages -= 1
+    if quickPages == 0, cancelsInFetch { cancel() }
+    note(["item \(tag)\(page)"])
+    return ["item \(tag)\(page)"]
   }
   private let next = Follower()
   private var pages: Int = 1
@@ -19,15 +23,23 @@ final class PagingStory: Story<PagingRule>, @unchecked Sendable {
   private var isCancelled: Bool = false
   private var isOver: Bool = false
 
+  /// How many more pages come without a suspension, and whether a cancel comes during the last.
+  private var quickPages: Int = 0
+  private var cancelsInFetch: Bool = false
+  private var atFinish: (items: [String], error: (any Error)?) = ([], nil)
+
+  override class var ruleAgainstWaiting: PagingRule? { .pages }
+
   override func begin() {
     tell("It started the operation.")
+    operation.observeFinish { [self] in atFinish = (operation.items, operation.error) }
     serialQueue(operation, next)
   }
 
   override var moves: [Move] {
     [
       Move(if: !isOver && !isCancelled, weight: 4, sendPages),
-      Move(if: !isOver, end),
+      Move(if: !isOver && !isCancelled, sendQuickPages), Move(if: !isOver, end),
       Move(.failing, if: !isOver) {
         let error = self.chooseError()
         self.tell("fetchPage threw \(error).")
@@ -36,8 +48,7 @@ final class PagingStory: Story<PagingRule>, @unchecked Sendable {
       },
       Move(.cancelling, weight: 2) {
         self.tell("It cancelled the operation.")
-        self.isCancelled = true
-        self.operation.cancel()
+        self.cancel()
       },
       Move(.stopping, if: !isOver && isCancelled, weight: 2) {
         self.tell("Page \(self.pages) still came, with one item.")
@@ -61,9 +72,25 @@ final class PagingStory: Story<PagingRule>, @unchecked Sendable {
     }
   }
 
-  private func send(_ page: [String]) {
+  private func sendQuickPages() {
+    (quickPages, cancelsInFetch) = (count(), choose([false], .stopping, [true]))
+    tell("Page \(pages) came. fetchPage returned \(quickPages) more at once, with one item each.")
+    if cancelsInFetch { tell("It cancelled the operation during the last of those calls.") }
+    send(["first"])
+  }
+
+  private func cancel() {
+    isCancelled = true
+    operation.cancel()
+  }
+
+  private func note(_ page: [String]) {
     items += page
     if page.isEmpty || isCancelled { isOver = true } else { pages += 1 }
+  }
+
+  private func send(_ page: [String]) {
+    note(page)
     fetches.last?.call.end(with: .success(page))
   }
 
@@ -84,5 +111,9 @@ final class PagingStory: Story<PagingRule>, @unchecked Sendable {
     try expect(operation.items.count, equals: items.count, "Then the number of items")
     try expect(operation.items, equals: items, "Then items")
     try expect(describe(operation.error as Any), equals: describe(error as Any), "Then error")
+    try expect(atFinish.items, equals: items, "At the moment when it finished, items")
+    try expect(
+      describe(atFinish.error as Any), equals: describe(error as Any),
+      "At the moment when it finished, error")
   }
 }

@@ -176,16 +176,6 @@ final class Exercise10Checks: ExploredChecks {
         try guarded.expectEnding(
           summary(ending), after: "the work ended and then called progress()")
       }
-      // The gate blocks the first handler, so the guard learns of the finish after the timer fires.
-      let gate = Gate()
-      let tie = try Family.stallGuard { work in work.onFinish { gate.wait() } }
-      inBackground { tie.child.finish(with: .success("film")) }
-      try settle()
-      try tie.pass(.seconds(10))
-      gate.open()
-      try settle()
-      try tie.expectEnding("success(film)", after: "the work succeeded just before the time limit")
-
       inEveryOrder("The work called progress() on one thread just as it succeeded on another") {
         let guarded = try Family.stallGuard()
         try concurrently([

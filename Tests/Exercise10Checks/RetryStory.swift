@@ -27,8 +27,10 @@ final class RetryStory: Story<RetryRule>, @unchecked Sendable {
 
   private var isTrying: Bool { outcome == nil && pause == nil }
 
+  override class var ruleAgainstWaiting: RetryRule? { .backoff }
+
   override func begin() {
-    limit = choose([1000], .stopping, [1, 2, 3, 5, 12, .max])
+    limit = choose([1000], .stopping, [1, 2, 3, 5, 12, 70, .max])
     obeys = choose([false], .cancelling, [true])
     tell(
       "It started a retry of at most \(several(limit, "attempt"))\(obeys ? ", which stop as soon as they are cancelled" : "")."
@@ -48,6 +50,7 @@ final class RetryStory: Story<RetryRule>, @unchecked Sendable {
       Move(.busy, if: isTrying, weight: 3) {
         let pauses: [Duration] = [
           .seconds(3), .milliseconds(1500), .milliseconds(2), .zero, .seconds(9), .seconds(86_400),
+          .seconds(1), .microseconds(1500),
         ]
         self.fail(.busy(retryAfter: self.choose(pauses)))
       },
@@ -55,8 +58,15 @@ final class RetryStory: Story<RetryRule>, @unchecked Sendable {
         self.endAttempt(
           self.choose([
             .failure(ServiceError.refused), .failure(Mishap()), .cancelled,
-            .failure(GaveUp(errors: [])),
+            .failure(GaveUp(errors: [])), .failure(URLError(.timedOut)),
+            .failure(URLError(.cancelled)),
           ]))
+      },
+      Move(.stopping, if: isTrying) {
+        self.tell("Somebody else cancelled attempt \(self.dueAttempts), and it stopped.")
+        self.outcome = .cancelled
+        self.attempts.last?.cancel()
+        self.attempts.last?.finish(with: .cancelled)
       },
       Move(.cancelling) {
         self.tell("It cancelled the retry.")
@@ -89,7 +99,7 @@ final class RetryStory: Story<RetryRule>, @unchecked Sendable {
   }
 
   private func failOften() throws {
-    let count = count(from: 2, upTo: 70)
+    let count = count(from: 2)
     tell("Up to \(count) attempts failed with .unreachable, and each pause passed.")
     for _ in 1...count where isTrying {
       fail(.unreachable, isTold: false)
@@ -101,10 +111,10 @@ final class RetryStory: Story<RetryRule>, @unchecked Sendable {
 
   private func sitOutPause() throws {
     guard let time = pause else { return }
-    clock.advance(by: time - .milliseconds(1))
+    clock.advance(by: time - .nanoseconds(1))
     try settle()
     try expect(begun <= dueAttempts, "Attempt \(begun) began before the pause of \(time) was over.")
-    clock.advance(by: .milliseconds(1))
+    clock.advance(by: .nanoseconds(1))
     (pause, dueAttempts) = (nil, dueAttempts + 1)
   }
 

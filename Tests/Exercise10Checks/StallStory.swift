@@ -11,10 +11,16 @@ final class StallStory: Story<StallRule>, @unchecked Sendable {
   private var limit: Duration = .zero
   private var obeys: Bool = false
   private var works: [HeldOperation<String>] = []
+  private var reportsEarly: Bool = false
+  /// Holds the work's first handler, so that the guard learns late that the work has ended.
+  private var slowHandler: Gate?
   private var progress: (@Sendable () -> Void)?
   private lazy var stallGuard = StallGuard(limit: limit, clock: clock) { [self] in
     progress = $0
-    works.append(HeldOperation(finishesOnCancel: obeys))
+    if reportsEarly { $0() }
+    let work = HeldOperation<String>(finishesOnCancel: obeys)
+    work.onFinish { self.slowHandler.take()?.wait() }
+    works.append(work)
     return works[works.count - 1]
   }
   private var timeLeft: Duration = .zero
@@ -22,12 +28,16 @@ final class StallStory: Story<StallRule>, @unchecked Sendable {
   private var cutShort: String?
   private var outcome: String?
 
+  override class var ruleAgainstWaiting: StallRule? { .silence }
+
   override func begin() {
     limit = choose([.seconds(10), .milliseconds(1500), .milliseconds(4), .seconds(86_400)])
     (timeLeft, obeys) = (limit, choose([false, true]))
     tell(
       "It started a guard with a limit of \(limit).\(obeys ? " The work stops as soon as it is cancelled." : "")"
     )
+    reportsEarly = choose([false, false], .progress, [true])
+    if reportsEarly { tell("makeWork called progress before it returned.") }
     serialQueue(stallGuard)
   }
 
@@ -36,8 +46,10 @@ final class StallStory: Story<StallRule>, @unchecked Sendable {
       Move(weight: 3) {
         self.advance(
           self.choose(
-            [self.limit / 2, self.timeLeft, self.timeLeft - .milliseconds(1), self.limit * 3].filter
-            { $0 > .zero }))
+            [
+              self.limit / 2, self.timeLeft, self.timeLeft - .nanoseconds(1), self.limit * 3,
+              self.limit / 100,
+            ].filter { $0 > .zero }))
       },
       Move(if: outcome == nil && cutShort != nil, endWork),
       Move(.progress, weight: 3) {
@@ -47,10 +59,7 @@ final class StallStory: Story<StallRule>, @unchecked Sendable {
         for _ in 1...count { self.progress?() }
       },
       Move(.inTime, if: outcome == nil, endWork),
-      Move(.inTime, if: outcome == nil) {
-        self.endWork(with: self.choose([.success("done"), .failure(Mishap())]))
-        self.advance(self.limit)
-      },
+      Move(.inTime, if: outcome == nil && cutShort == nil, endWorkJustInTime),
       Move(.cancelling) {
         self.tell("It cancelled the guard.")
         self.stopWork(for: "cancelled")
@@ -72,8 +81,24 @@ final class StallStory: Story<StallRule>, @unchecked Sendable {
     if obeys { outcome = reason }
   }
 
+  private func endWorkJustInTime() throws {
+    let ending: Outcome<String> = choose([.success("done"), .failure(Mishap())])
+    let gate = Gate()
+    tell("The work ended with \(summary(ending)), but its first onFinish handler was slow.")
+    (outcome, slowHandler) = (summary(ending), gate)
+    inBackground { self.works.last?.finish(with: ending) }
+    try settle()
+    advance(limit)
+    try settle()
+    gate.open()
+  }
+
   private func endWork() {
-    endWork(with: choose([.success("done\(tag)"), .success(""), .failure(Mishap()), .cancelled]))
+    endWork(
+      with: choose([
+        .success("done\(tag)"), .success(""), .failure(Mishap()), .cancelled,
+        .failure(URLError(.cancelled)),
+      ]))
   }
 
   private func endWork(with ending: Outcome<String>) {

@@ -23,18 +23,18 @@ final class CacheStory: Story<CacheRule>, @unchecked Sendable {
   }
 
   override func begin() {
-    limit = choose([10, 10, 10, 3, 1000])
+    limit = choose([10, 10, 1000, 3, 1000])
     tell("It made a loader with \(limit) bytes of cache.")
   }
 
   override var moves: [Move] {
     [
       Move(weight: 2) {
-        try self.loadNew(count: self.count(upTo: 120), size: self.choose([1, 2, 3]))
+        try self.loadNew(count: self.count(), size: self.choose([1, 2, 3]))
       },
       Move { try self.loadNew(count: 1, size: self.limit + self.choose([0, -1, -2, 1])) },
       Move(if: !sizes.isEmpty, weight: 2) {
-        let picture = self.choose(self.kept.prefix(1) + self.sizes.indices.suffix(5))
+        let picture = self.choose(self.kept.prefix(2) + self.sizes.indices.suffix(5))
         let urgency: Urgency = self.choose([.visible, .prefetch])
         self.tell("It asked for picture \(picture + 1) again (\(urgency)).")
         try self.load(picture, urgency)

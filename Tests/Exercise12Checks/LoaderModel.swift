@@ -39,6 +39,8 @@ final class LoaderModel {
   private(set) var arrived: [URL] = []
   /// The answer's downloads that have begun since the last comparison.
   var begun: [(url: URL, operation: HeldOperation<Data>)] = []
+  /// The requests whose answer has come, or has become due, since then.
+  private var changed: [Request] = []
   private var waiting: [Download] = []
   /// The least recently used comes first.
   private var cache: [(url: URL, data: Data)] = []
@@ -59,6 +61,7 @@ final class LoaderModel {
     requests.append(request)
     if let index = cache.firstIndex(where: { $0.url == url }) {
       request.due = .success(cache[index].data)
+      changed.append(request)
       cache.append(cache.remove(at: index))
     } else if let shared = (running + waiting).first(where: {
       $0.url == url && !$0.requests.isEmpty
@@ -71,6 +74,11 @@ final class LoaderModel {
     return request
   }
 
+  func note(_ result: Result<Data, any Error>, for request: Request) {
+    request.results.append(Outcome { try result.get() })
+    changed.append(request)
+  }
+
   func cancel(_ request: Request) {
     for download in running + waiting { download.requests.removeAll { $0 === request } }
     waiting.removeAll { $0.requests.isEmpty }
@@ -79,6 +87,7 @@ final class LoaderModel {
   func end(_ download: Download, with outcome: Outcome<Data>) {
     running.removeAll { $0 === download }
     for request in download.requests { request.due = outcome }
+    changed += download.requests
     if let data = outcome.value, !download.requests.isEmpty {
       arrived.append(download.url)
       if data.count <= cacheBytes { cache.append((download.url, data)) }
@@ -115,7 +124,8 @@ final class LoaderModel {
       throw CheckFailure(
         "Then the prefetch of \(early.url) began before \(passed.url), which was visible.")
     }
-    for request in requests {
+    defer { changed = [] }
+    for request in changed {
       try expect(
         request.results.count, equals: request.due == nil ? 0 : 1,
         "Then the number of answers to request \(request.number)")
@@ -123,7 +133,8 @@ final class LoaderModel {
       if let data = due.value, let seen = result.value {
         try expect(seen == data, "Request \(request.number) got the data of another download.")
       } else {
-        try expect(result, isOneOf: [summary(due)], "The answer to request \(request.number)")
+        let thrown = summary(Outcome { try due.get() })
+        try expect(result, isOneOf: [thrown], "The answer to request \(request.number)")
       }
     }
   }

@@ -12,8 +12,16 @@ enum LoaderRule: CaseIterable {
 
 /// The moves. `LoaderModel` has the rules.
 final class LoaderStory: Story<LoaderRule>, @unchecked Sendable {
+  /// What a completion does.
+  private enum Reaction: String {
+    case nothing = ""
+    case asksAgain = ", and will ask again from the completion"
+    case leaves = ", and will cancel its own ticket from the completion"
+  }
+
   private let known: [String] = [
     "a.test/1", "a.test/2", "a.test/1?big", "b.test/1", "a.test/x/1", "a.test/A", "a.test/a",
+    "a.test:81/1",
   ]
   private var fresh: Int = 0
   private var obeys: Bool = false
@@ -24,11 +32,9 @@ final class LoaderStory: Story<LoaderRule>, @unchecked Sendable {
   }
 
   override func begin() {
-    let width = choose(covers(.width) ? [] : [1000], .width, [1, 2, 1, 3, 8])
-    let bytes =
-      covers(.cacheLimit)
-      ? choose([1_000_000], .cacheLimit, [10, 10, 10, 1, 0])
-      : choose([0], .caching, [1_000_000, 1_000_000])
+    let width = choose([1000], .width, [1, 2, 1, 3, 8, 40])
+    var bytes = choose([0], .caching, [1_000_000, 1_000_000, 1_000_000])
+    bytes = choose([bytes], .cacheLimit, [10, 10, 1])
     obeys = choose([false], .cancelling, [true])
     model = LoaderModel(width: width, cacheBytes: bytes)
     tell(
@@ -61,7 +67,7 @@ final class LoaderStory: Story<LoaderRule>, @unchecked Sendable {
   private func chooseUrgency() -> Urgency { choose([.visible], .visibleFirst, [.prefetch]) }
 
   private func loadFresh() {
-    let (urls, urgency) = ((0..<count(upTo: 70)).map { _ in freshURL() }, chooseUrgency())
+    let (urls, urgency) = ((0..<count()).map { _ in freshURL() }, chooseUrgency())
     let what =
       urls.count == 1
       ? "Request \(model.requests.count + 1) came for \(urls[0])"
@@ -74,12 +80,12 @@ final class LoaderStory: Story<LoaderRule>, @unchecked Sendable {
     let free = known.map(url).filter { covers(.afresh) || !model.isStopping($0) }
     guard let first = free.first else { return }
     let (url, count, urgency) = (choose([first, first] + free), count(), chooseUrgency())
-    let callsBack = choose([false, false], .callingBack, [true])
+    let reaction: Reaction = choose([.nothing, .nothing], .callingBack, [.asksAgain, .leaves])
     let who = count == 1 ? "Request \(model.requests.count + 1)" : "\(count) requests"
     tell(
-      "\(who) came for \(url) (\(urgency))\(callsBack ? ", and will ask again from the completion" : "")."
+      "\(who) came for \(url) (\(urgency))\(reaction.rawValue)."
     )
-    for _ in 1...count { load(url, urgency, callsBack: callsBack) }
+    for _ in 1...count { load(url, urgency, reaction) }
   }
 
   private func join() {
@@ -94,12 +100,19 @@ final class LoaderStory: Story<LoaderRule>, @unchecked Sendable {
     load(url, urgency)
   }
 
-  private func load(_ url: URL, _ urgency: Urgency, callsBack: Bool = false) {
+  private func load(_ url: URL, _ urgency: Urgency, _ reaction: Reaction = .nothing) {
     let request = model.add(url, urgency)
     request.ticket = loader.load(url, urgency: urgency) {
       [self, captured = Captured(request.isFreed)] result in
-      withExtendedLifetime(captured) { request.results.append(Outcome { try result.get() }) }
-      if callsBack { load(url, .prefetch) }
+      withExtendedLifetime(captured) { model.note(result, for: request) }
+      switch reaction {
+      case .nothing: break
+      case .asksAgain: load(url, .prefetch)
+      case .leaves:
+        guard let ticket = request.ticket else { return }
+        loader.setUrgency(.prefetch, of: ticket)
+        loader.cancel(ticket)
+      }
     }
   }
 
@@ -109,7 +122,7 @@ final class LoaderStory: Story<LoaderRule>, @unchecked Sendable {
     // An empty picture takes no room, so it would be open whether it is ever removed.
     let sizes = model.cacheBytes > 100 ? [size, size, 0] : [size, size]
     let ending = choose(
-      sizes.map { Outcome.success(model.picture(of: $0)) } + [.failure(Mishap()), .cancelled])
+      sizes.map { Outcome.success(model.picture(of: $0)) } + [.failure(chooseError()), .cancelled])
     tell("The download of \(download.url) ended with \(summary(ending)).")
     model.end(download, with: ending)
   }

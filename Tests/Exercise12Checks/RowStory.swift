@@ -21,12 +21,13 @@ final class RowStory: Story<RowRule>, @unchecked Sendable {
   /// Whether the latest request is the one that the row waits for.
   private var wantsLatest: Bool = false
   private var answersInLoad: Bool = false
+  private var failsInLoad: Bool = false
   private var answersInCancel: Bool = false
   private lazy var row = ThumbnailRow(
     load: { [self] url, completion in
       requests.append(Request(url: url, completion: completion))
       let index = requests.count - 1
-      if answersInLoad { answer(index, with: picture(index)) }
+      if answersInLoad { answer(index, with: failsInLoad ? nil : picture(index)) }
       return requests[index].ticket
     },
     cancel: { [self] ticket in
@@ -57,7 +58,7 @@ final class RowStory: Story<RowRule>, @unchecked Sendable {
         let data = self.choose([self.picture(index), nil, Data()])
         self.tell(
           "Request \(index + 1) \(data.map { "got \(several($0.count, "byte"))" } ?? "failed").")
-        self.answer(index, with: data, error: self.choose([Mishap(), CancellationError()]))
+        self.answer(index, with: data, error: self.chooseError())
       },
     ]
   }
@@ -66,9 +67,9 @@ final class RowStory: Story<RowRule>, @unchecked Sendable {
 
   private func show() {
     let (count, url) = (count(), URL(fileURLWithPath: choose(["/a", "/b"])))
-    answersInLoad = choose([false, false, true])
+    (answersInLoad, failsInLoad) = (choose([false, false, true]), choose([false, true]))
     tell(
-      "It showed \(url.path)\(count > 1 ? ", \(count) times" : "").\(answersInLoad ? " The picture came before load returned." : "")"
+      "It showed \(url.path)\(count > 1 ? ", \(count) times" : "").\(answersInLoad ? " The \(failsInLoad ? "failure" : "picture") came before load returned." : "")"
     )
     for _ in 1...count {
       asked.append(url)

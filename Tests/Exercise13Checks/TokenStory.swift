@@ -1,3 +1,4 @@
+import AsyncOperations
 import CheckKit
 
 @testable import class Exercise13.TokenStore
@@ -28,6 +29,8 @@ final class TokenStory: Story<TokenRule>, @unchecked Sendable {
   private var isRefreshing: Bool { refreshes.last?.isWaiting == true }
   private var waiting: [Int] { callers.indices.filter { callers[$0].isWaiting } }
 
+  override class var ruleAgainstWaiting: TokenRule? { .keeping }
+
   override func begin() throws {
     tell("It made a store.")
     _ = store
@@ -38,15 +41,20 @@ final class TokenStory: Story<TokenRule>, @unchecked Sendable {
       Move(if: !isRefreshing) { self.ask(1) },
       Move(.sharing) { self.ask(self.count()) },
       Move(if: isRefreshing, weight: 2) {
-        self.succeed(self.choose([nil, nil, "", self.oldTokens.last]))
+        self.succeed(self.choose([nil, nil, "", self.oldTokens.last, " Tøken "]))
       },
       Move(.failing, if: isRefreshing, fail),
       Move(.rejecting) {
-        self.reject(self.choose([self.token].compactMap { $0 } + self.oldTokens.suffix(1)))
+        self.reject(
+          self.choose([self.token].compactMap { $0 } + self.oldTokens.suffix(2).reversed()))
       },
       Move(.rejecting, if: token == nil) { self.ask(1, rejecting: true) },
-      Move(.refreshGoesOn, if: !waiting.isEmpty, weight: 2, cancel),
-      Move(.leaving, askCancelled),
+      Move(.refreshGoesOn, if: !waiting.isEmpty, weight: 2, cancelOne),
+      Move(.refreshGoesOn, if: waiting.count > 1, cancelAll), Move(.leaving, askCancelled),
+      Move(.refreshGoesOn, if: waiting.count < callers.count) {
+        self.tell("Each caller that had its answer was cancelled.")
+        for caller in self.callers.suffix(5) where !caller.isWaiting { try caller.task.cancel() }
+      },
     ]
   }
 
@@ -86,9 +94,9 @@ final class TokenStory: Story<TokenRule>, @unchecked Sendable {
   }
 
   private func fail() {
-    let error: any Error = choose([Mishap(), CancellationError()])
+    let error = chooseError()
     tell("The refresh threw \(error).")
-    endRefresh(with: .failure(error), for: [error is Mishap ? "failure(Mishap())" : "cancelled"])
+    endRefresh(with: .failure(error), for: [summary(Outcome<String> { throw error })])
   }
 
   private func endRefresh(with result: Result<String, any Error>, for outcomes: [String]) {
@@ -104,9 +112,18 @@ final class TokenStory: Story<TokenRule>, @unchecked Sendable {
     _ = Awaited { [store] in await store.reject(rejected) }
   }
 
-  private func cancel() throws {
+  private func cancelOne() throws {
     let index = choose(waiting)
     tell("Caller \(index + 1) was cancelled.")
+    try cancel(index)
+  }
+
+  private func cancelAll() throws {
+    tell("Every waiting caller was cancelled.")
+    for index in waiting { try cancel(index) }
+  }
+
+  private func cancel(_ index: Int) throws {
     callers[index].allowed = covers(.leaving) ? ["cancelled"] : ["cancelled", "nothing yet"]
     try callers[index].task.cancel()
   }

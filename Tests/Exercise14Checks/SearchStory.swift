@@ -68,9 +68,16 @@ final class SearchStory: Story<SearchRule>, @unchecked Sendable {
   override var moves: [Move] {
     [
       Move(if: running.isEmpty, weight: 2) { try self.search(times: 1) },
-      Move(.latest, weight: 2) { try self.search(times: self.count(upTo: 12)) },
+      Move(.latest, weight: 2) { try self.search(times: self.count(upTo: 70)) },
       Move(if: !running.isEmpty, weight: 5) {
-        self.end(self.choose(self.running), findingCount: self.choose([1, 0, 3, 120]))
+        self.end(self.choose(self.running), findingCount: self.choose([1, 0, 3, 320]))
+      },
+      Move(.latest, if: !running.isEmpty) { try self.endWhileBusy { self.ask("owl", times: 1) } },
+      Move(.escapeEnds, if: !running.isEmpty) {
+        try self.endWhileBusy {
+          self.tell("Before it became free, it pressed Escape.")
+          _ = self.escape()
+        }
       },
       Move(.indexing, weight: 2, addDocuments),
       Move(.escape, if: running.isEmpty, weight: 2, pressEscape),
@@ -80,12 +87,33 @@ final class SearchStory: Story<SearchRule>, @unchecked Sendable {
 
   private func search(times: Int) throws {
     let text = choose(["cat", "cat", "owl", "", " Cat"])
+    try onMain("search did not return at once.") { self.ask(text, times: times) }
+  }
+
+  @MainActor private func ask(_ text: String, times: Int) {
     tell("It searched for \(describe(text))\(times > 1 ? ", \(times) times" : "").")
-    try onMain("search did not return at once.") { [self] in
-      (latest, oldResults) = ((text, lookUps.count), drawn.results)
-      searches += times
-      for _ in 1...times { model?.search(text) }
+    (latest, oldResults) = ((text, lookUps.count), drawn.results)
+    searches += times
+    for _ in 1...times { model?.search(text) }
+  }
+
+  /// The results are on their way to the main thread when it does `next`.
+  private func endWhileBusy(then next: @escaping @MainActor @Sendable () -> Void) throws {
+    tell("The main thread became busy.")
+    let busy = Gate()
+    DispatchQueue.main.async {
+      busy.wait()
+      next()
     }
+    try settle()
+    end(choose(running), findingCount: 1)
+    try settle()
+    busy.open()
+  }
+
+  @MainActor private func escape() -> (wasUsed: Bool?, left: [String]?) {
+    (latest, oldResults) = (nil, [])
+    return ((model as (any KeyboardDelegate)?)?.escapeWasPressed(), model?.results)
   }
 
   private func end(_ call: LookUp, findingCount count: Int) {
@@ -97,7 +125,7 @@ final class SearchStory: Story<SearchRule>, @unchecked Sendable {
   }
 
   private func addDocuments() throws {
-    let (times, count, isOnMain) = (count(), choose([1, 0, 1_000_000]), choose([false, true]))
+    let (times, count, isOnMain) = (count(), choose([1, 0, 5_000_000_000]), choose([false, true]))
     let place = isOnMain ? "on the main thread" : "while the main thread was busy"
     tell("The indexer reported \(several(count, "document")) \(several(times, "time")), \(place).")
     documents += times * count
@@ -115,10 +143,7 @@ final class SearchStory: Story<SearchRule>, @unchecked Sendable {
   private func pressEscape() throws {
     tell("It pressed Escape.")
     let hadResults = !drawn.results.isEmpty
-    let (wasUsed, left) = try onMain("escapeWasPressed never returned.") { [self] in
-      (latest, oldResults) = (nil, [])
-      return ((model as (any KeyboardDelegate)?)?.escapeWasPressed(), model?.results)
-    }
+    let (wasUsed, left) = try onMain("escapeWasPressed never returned.") { self.escape() }
     try expect(wasUsed, equals: hadResults, "The answer of escapeWasPressed")
     try expect(left, equals: [], "When escapeWasPressed returned, results")
   }

@@ -1,3 +1,4 @@
+import AsyncOperations
 import CheckKit
 
 @testable import class Exercise15.TaskQueue
@@ -30,8 +31,10 @@ final class QueueStory: Story<QueueRule>, @unchecked Sendable {
   private var waiting: [Job] = []
   private var running: [Job] = []
 
+  override class var ruleAgainstWaiting: QueueRule? { .width }
+
   override func begin() throws {
-    width = choose([1, 2, 3, 1, 2, 20], .newWidth, [0])
+    width = choose([1, 2, 3, 1, 2, 20, 100], .newWidth, [0])
     tell("It made a queue of width \(width).")
     _ = queue
   }
@@ -51,13 +54,19 @@ final class QueueStory: Story<QueueRule>, @unchecked Sendable {
 
   private func add() throws {
     let count = count()
-    let priority = choose([0], .priorities, [1, -1, .max - 1, .max, .max, .min])
+    // Nil stands for another one for each job.
+    let priority: Int? = choose([0], .priorities, [1, -1, nil, nil, .max - 1, .max, .min, 1000])
     let isQuick = choose([false, false, false], .priorities, [true])
     let first = jobs.count + 1
+    let priorities = (first..<first + count).map { priority ?? $0 * 7 % 11 }
+    let urgency =
+      priority != nil || count == 1
+      ? "priority \(priorities[0])"
+      : "priorities \(priorities.prefix(12))\(count > 12 ? " and so on" : "")"
     let who = count == 1 ? "Job \(first)" : "Jobs \(first) to \(first + count - 1)"
     tell(
-      "\(who) came, with priority \(priority)\(isQuick ? ", and with nothing to wait for" : "").")
-    for _ in 1...count {
+      "\(who) came, with \(urgency)\(isQuick ? ", and with nothing to wait for" : "").")
+    for priority in priorities {
       waiting.append(run(priority: priority, isQuick: isQuick))
       // One by one, so that it is clear who has waited longest.
       try settle()
@@ -93,7 +102,7 @@ final class QueueStory: Story<QueueRule>, @unchecked Sendable {
   private func endJobs() {
     let first = choose(Array(running.indices))
     let ending = running.dropFirst(first).prefix(count())
-    let error: (any Error)? = choose([nil], .errors, [Mishap(), CancellationError()])
+    let error: (any Error)? = choose([nil], .errors, [chooseError()])
     let who =
       ending.count == 1
       ? "Job \(running[first].number)" : "At the same moment, \(ending.count) jobs"
@@ -103,9 +112,9 @@ final class QueueStory: Story<QueueRule>, @unchecked Sendable {
 
   private func end(_ job: Job, throwing error: (any Error)?) {
     running.removeAll { $0 === job }
-    job.outcome =
-      error.map { $0 is Mishap ? "failure(Mishap())" : "cancelled" } ?? "success(\(job.number))"
-    job.call.end(with: error.map { .failure($0) } ?? .success(job.number))
+    let result: Result<Int, any Error> = error.map { .failure($0) } ?? .success(job.number)
+    job.outcome = summary(Outcome { try result.get() })
+    job.call.end(with: result)
   }
 
   private func cancel(_ job: Job) throws {
@@ -117,7 +126,7 @@ final class QueueStory: Story<QueueRule>, @unchecked Sendable {
   }
 
   private func setWidth() {
-    width = choose([1, 2, 0, 3, 5, .max])
+    width = choose([1, 2, 0, 3, 5, .max, 100])
     tell("It set the width to \(width).")
     _ = Awaited { [queue, width] in await queue.setWidth(width) }
   }

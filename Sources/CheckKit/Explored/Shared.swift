@@ -13,6 +13,11 @@ extension Operation {
   }
 }
 
+/// Calls `handler` from inside each notification of `key`, and says whether it is a `willChange`.
+func observe(_ key: String, of operation: Operation, _ handler: @escaping (Bool) -> Void) {
+  keepForEver(operation.exploredObserve(key, \.name, options: .prior) { handler($1.isPrior) })
+}
+
 extension OperationQueue {
   public static func withOwnThread() -> OperationQueue {
     let queue = OperationQueue()

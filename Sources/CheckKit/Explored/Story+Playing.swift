@@ -2,8 +2,8 @@ import Schedules
 
 /// Has the explorer play stories with a model, once the rest of the check has passed.
 public func inStories<Rule>(of model: Story<Rule>.Type, about rule: Rule) {
-  let search = StorySearch(rule: model.rank(of: rule), play: model.play)
-  CheckRun.shared.exploreLater(.stories(search))
+  let rule = StoryRule(model: "\(model)", rank: model.rank(of: rule))
+  CheckRun.shared.exploreLater(.stories(StorySearch(rule: rule, play: model.play)))
 }
 
 /// A short delay is no fault, so its timer fires first.
@@ -23,53 +23,57 @@ extension Story {
     let mayUseTwice = rank(of: ruleForSecondUse) <= teller.rule
     for step in plot {
       teller.beginStep(step)
-      let index = teller.draw(below: mayUseTwice && !uses.isEmpty ? 2 : 1)
+      let index = teller.draw(below: mayUseTwice ? uses.count + 1 : 1)
       if index < uses.count {
         try uses[index].makeMove()
       } else {
         let use = Self()
         use.teller = teller
-        use.tag = uses.isEmpty ? "" : "B"
-        if !uses.isEmpty { teller.blame(rank(of: ruleForSecondUse)) }
+        use.number = index + 1
+        if index > 0 { teller.blame(rank(of: ruleForSecondUse)) }
         uses.append(use)
         // In place of the move, so that a step keeps its meaning when an earlier one is left out.
         _ = teller.draw(below: 1)
         try use.begin()
       }
-      try compare(uses)
+      try compare(uses, after: index)
     }
-    for use in uses {
+    for (index, use) in uses.enumerated() {
       try use.end()
-      try compare(uses)
+      try compare(uses, after: index)
     }
   }
 
-  private static func compare(_ uses: [Story]) throws {
+  /// In a crowd, the others have their turn when they move or end.
+  private static func compare(_ uses: [Story], after index: Int) throws {
     try comeToRest()
-    for use in uses {
-      do { try use.compare() } catch let failure as CheckFailure where !use.tag.isEmpty {
-        throw CheckFailure("(Second use) \(failure.message)")
+    for use in uses.count > 3 ? [uses[0], uses[index]] : uses {
+      do { try use.compare() } catch let failure as CheckFailure {
+        throw CheckFailure(use.prefix + failure.message)
       }
     }
+    guard let rule = ruleAgainstWaiting else { return }
+    uses[index].under(rule) { expectNoBlockedThread(after: "Then all was at rest.") }
   }
 
   private func makeMove() throws {
-    let longWait = Move { [self] in
-      teller.tell("A long time passes.", of: "")
-      for _ in 1...30 { guard Run.current.letTimerFire(evenIfLong: true) else { break } }
-    }
-    let all = moves + [longWait]
-    let possible = all.indices.filter {
-      all[$0].isPossible && Self.rank(of: all[$0].rule) <= teller.rule
-    }
+    let all = moves + [Move { self.waitLong() }]
+    let ranks = all.map { Self.rank(of: $0.rule) }
+    let possible = all.indices.filter { all[$0].isPossible && ranks[$0] <= teller.rule }
     let weighted = possible.flatMap { index in
-      let isOwn = Self.rank(of: all[index].rule) == teller.rule
-      return repeatElement(
-        index, count: index == all.count - 1 ? 1 : all[index].weight * (isOwn ? 4 : 2))
+      let weight = all[index].weight * (ranks[index] == teller.rule ? 4 : 2)
+      return repeatElement(index, count: index == all.count - 1 ? 1 : weight)
     }
     let index = teller.draw { weighted[$0 % weighted.count] }
     guard possible.contains(index) else { return teller.dropStep() }
-    teller.blame(Self.rank(of: all[index].rule))
+    teller.blame(ranks[index])
     try all[index].perform()
+  }
+
+  private func waitLong() {
+    teller.tell("A long time passes.")
+    letLongTimersFire()
+    guard let rule = Self.ruleAgainstWaiting else { return }
+    under(rule) { expectNoPolling(after: "Then all should have been at rest.") }
   }
 }

@@ -1,10 +1,8 @@
 import Schedules
 
-import struct Basics.SeededGenerator
-
-/// Generates the stories of one check, and makes the first that fails as short as it can.
+/// Plays the stories of one check, and makes one that fails as short as it can.
 final class StorySearch {
-  private let rule: Int
+  private let rule: StoryRule
   private let play: (Plot, Teller) throws -> Void
   /// Of the latest run. It outlives a run that hangs or crashes.
   private var teller = Teller()
@@ -13,62 +11,64 @@ final class StorySearch {
   /// The plainest story that is known to fail, and how its schedules are chosen.
   private var failing: Plot = []
   private var budget: Budget = .story(atRandom: 0, seed: 0)
-  private var triesLeft: Int = Budget.storiesForShrinking
+  private var movesLeft: Int = Budget.movesForShrinking
 
-  init(rule: Int, play: @escaping (Plot, Teller) throws -> Void) {
+  init(rule: StoryRule, play: @escaping (Plot, Teller) throws -> Void) {
     self.rule = rule
     self.play = play
   }
 
-  /// It takes its plot from the schedule: the length of each step, and then its numbers.
+  /// It takes its story from the schedule: the rule's rank, and then each step's length and numbers.
   var scenario: Scenario {
     var scenario = CheckRun.scenario("", findsDataRaces: false) { [self] in
       var numbers = Run.current.inputs[...]
+      teller = Teller(rule: numbers.popFirst() ?? 0)
       var plot: Plot = []
       while let length = numbers.popFirst() {
         plot.append(Array(numbers.prefix(length)))
         numbers = numbers.dropFirst(length)
       }
-      teller = Teller(rule: rule)
       try play(plot, teller)
     }
     scenario.rules.waitsForLongLoops = true
+    scenario.rules.ordersAccesses = false
     return scenario
   }
 
-  /// The finding is only advice if its story needs nothing of this check's own rule, since an
-  /// earlier check may name it.
+  /// A story that already fails under an earlier rule is only advice here, and the search goes on.
   func perform(numbered number: Int) -> Report {
     self.number = number
-    guard findFailingStory() else { return report }
-    shrink()
-    budget.explainsFindings = true
-    report.findings = explore(failing).findings.map { finding in
-      var finding = finding
-      finding.story = teller.sentences
-      finding.severity = teller.blamed == rule ? .fault : .advice
-      return finding
+    report.storyScenarios[rule] = number
+    var maker = PlotMaker(seed: rule.rank)
+    for batch in Budget.stories {
+      var played = 0
+      // Many moves have no count, so it may take several tries to make a story large.
+      for index in 0..<batch.count * 3 where played < batch.count {
+        budget = .story(atRandom: batch.atRandom, seed: index)
+        let isFailing = fails(maker.plot(batch.shape, number: index))
+        if teller.size >= batch.leastSize { played += 1 }
+        guard report.obstacle == nil else { return report }
+        guard isFailing, report.findings.isEmpty || teller.blamed == rule.rank else { continue }
+        shrink()
+        guard let finding = explain() else { continue }
+        if finding.severity == .fault || report.findings.isEmpty { report.findings = [finding] }
+        if finding.severity == .fault || movesLeft <= 0 { return report }
+      }
     }
     return report
   }
 
-  private func findFailingStory() -> Bool {
-    var random = SeededGenerator(seed: UInt64(rule))
-    for kind in Budget.stories {
-      for index in 0..<kind.count where report.obstacle == nil {
-        let length = kind.size > 0 ? kind.steps : 2 + random.below(kind.steps)
-        var plot = (0..<length).map { _ in
-          let isSecond = index % 4 == 3 && random.below(2) == 0
-          let first = Teller.firstRandom + kind.size * Teller.sizeFactor
-          return [isSecond ? 1 : 0] + (0..<6).map { _ in first + random.below(5_040) }
-        }
-        // Large counts are dear, so the first moves take turns at them.
-        if kind.size > 0 { plot[1].replaceSubrange(0...1, with: [0, index]) }
-        budget = .story(atRandom: kind.atRandom, seed: index)
-        if fails(plot) { return true }
-      }
-    }
-    return false
+  /// The failing story under the first rule that it breaks.
+  private func explain() -> Finding? {
+    _ = explore(failing, under: rule.rank)
+    let ranks = min(teller.blamed, rule.rank)..<rule.rank
+    var broken = rule
+    broken.rank = ranks.first { !explore(failing, under: $0).findings.isEmpty } ?? rule.rank
+    budget.explainsFindings = true
+    var finding = explore(failing, under: broken.rank).findings.first
+    finding?.story = FailingStory(sentences: teller.sentences, rule: broken)
+    finding?.severity = broken == rule ? .fault : .advice
+    return finding
   }
 
   /// Leaves out steps, and then lowers numbers, until neither helps.
@@ -78,17 +78,20 @@ final class StorySearch {
     var before: Plot = []
     while before != failing {
       before = failing
-      for length in [4, 2, 1] {
-        for start in failing.indices.reversed() where start + length <= failing.count {
-          var plot = failing
-          plot.removeSubrange(start..<start + length)
-          if !plot.isEmpty { improves(plot) }
-        }
-      }
+      for length in [48, 12, 4, 3, 2, 1] { leaveOut(length) }
       improves(failing.map { [0] + $0.dropFirst() })
       for step in failing.indices {
-        for place in 1..<7 { lower(step, place) }
+        for place in 1...Teller.choicesInStep { lower(step, place) }
       }
+    }
+  }
+
+  private func leaveOut(_ length: Int) {
+    let starts = stride(from: failing.count - length, through: 0, by: length > 4 ? -length : -1)
+    for start in starts where start + length <= failing.count && length < failing.count {
+      var plot = failing
+      plot.removeSubrange(start..<start + length)
+      improves(plot)
     }
   }
 
@@ -104,21 +107,23 @@ final class StorySearch {
 
   @discardableResult
   private func improves(_ plot: Plot) -> Bool {
-    guard triesLeft > 0, plot != failing else { return false }
-    triesLeft -= 1
+    guard movesLeft > 0, plot != failing else { return false }
+    defer { movesLeft -= 10 + teller.size }
     return fails(plot)
   }
 
   private func fails(_ plot: Plot) -> Bool {
-    guard !explore(plot).findings.isEmpty else { return false }
+    guard !explore(plot, under: rule.rank).findings.isEmpty else { return false }
     failing = teller.taken
     return true
   }
 
-  private func explore(_ plot: Plot) -> Report {
+  private func explore(_ plot: Plot, under rank: Int) -> Report {
     var scenario = scenario
-    scenario.inputs = plot.flatMap { [$0.count] + $0 }
-    let found = Explorer(budget).explore([scenario], numberedFrom: number)
+    scenario.inputs = [rank] + plot.flatMap { [$0.count] + $0 }
+    var found = Explorer(budget).explore([scenario], numberedFrom: number)
+    // A story that is too large for the explorer is no fault of the answer's.
+    if found.obstacle?.cause == .tooLong, teller.size > 50 { found.obstacle = nil }
     report.count(found)
     return found
   }

@@ -46,9 +46,17 @@ public func expectNoBlockedThread(after event: String) {
 }
 
 public func letTimePass(after event: String) {
+  Run.current.settle()
+  letLongTimersFire()
+  expectNoPolling(after: event)
+}
+
+func letLongTimersFire() {
+  for _ in 1...30 where Run.current.letTimerFire(evenIfLong: true) {}
+}
+
+func expectNoPolling(after event: String) {
   let run = Run.current
-  run.settle()
-  for _ in 1...30 where run.letTimerFire(evenIfLong: true) {}
   let polling = run.otherThreads.filter(\.wouldWakeUp)
   guard !polling.isEmpty else { return }
   let fact = "Your code should have waited until it was told, but it looks again and again."

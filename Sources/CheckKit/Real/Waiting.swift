@@ -78,6 +78,7 @@ public func inEveryOrder(_ event: String, _ scenario: @escaping @Sendable () thr
 public func inStories<Rule>(of model: Story<Rule>.Type, about rule: Rule) {}
 
 func comeToRest() throws { try settle() }
+func observe(_ key: String, of operation: Operation, _ handler: @escaping (Bool) -> Void) {}
 
 /// Calls each closure on a thread of that name, all at the same time, and then settles.
 public func concurrently(_ threads: KeyValuePairs<String, @Sendable () -> Void>) throws {

@@ -29,12 +29,16 @@ open class Story<Rule: CaseIterable & Equatable>: @unchecked Sendable {
   }
 
   var teller = Teller()
-  /// A story may use the answer twice, side by side. This is "" for the first use and "B" for the
-  /// second, so that their values can differ.
-  public internal(set) var tag: String = ""
+  /// A story may use the answer several times, side by side. The first use has the number 1.
+  public internal(set) var number: Int = 1
+  /// "" for the first use, and then "B", "C" and so on, so that their values can differ.
+  public var tag: String { number == 1 ? "" : String(UnicodeScalar(UInt8(64 + min(number, 26)))) }
+  var prefix: String { number == 1 ? "" : number == 2 ? "(Second use) " : "(Use \(number)) " }
 
   /// The first check whose stories use the answer twice. By default they all do.
   open class var ruleForSecondUse: Rule? { nil }
+  /// The first check whose stories forbid a blocked thread, and polling. By default none does.
+  open class var ruleAgainstWaiting: Rule? { nil }
 
   public required init() {}
 
@@ -48,7 +52,7 @@ open class Story<Rule: CaseIterable & Equatable>: @unchecked Sendable {
   open func end() throws {}
 
   /// Adds a sentence to the story. Say it before you do it, since the call may never return.
-  public func tell(_ sentence: String) { teller.tell(sentence, of: tag) }
+  public func tell(_ sentence: String) { teller.tell(prefix + sentence) }
 
   /// Whether this check's stories are about `rule` too.
   public func covers(_ rule: Rule) -> Bool { Self.rank(of: rule) <= teller.rule }
@@ -77,13 +81,14 @@ open class Story<Rule: CaseIterable & Equatable>: @unchecked Sendable {
     teller.drawCount(in: least...max(least, most))
   }
 
-  /// Does something only in the stories that cover `rule`, and blames that rule if it throws.
+  /// Does something only in the stories that cover `rule`, and blames that rule if it fails.
   public func under(_ rule: Rule, _ body: () throws -> Void) rethrows {
     guard covers(rule) else { return }
-    do { try body() } catch {
-      teller.blame(Self.rank(of: rule))
-      throw error
-    }
+    // The body may end the run, and so never return.
+    let before = teller.blamed
+    teller.blame(Self.rank(of: rule))
+    try body()
+    teller.blamed = before
   }
 
   /// Lets all come to rest and compares, in the middle of a move that has several parts.
@@ -92,7 +97,7 @@ open class Story<Rule: CaseIterable & Equatable>: @unchecked Sendable {
     try compare()
   }
 
-  static func rank(of rule: Rule?) -> Int { Array(Rule.allCases).firstIndex { $0 == rule } ?? 0 }
+  static func rank(of rule: Rule?) -> Int { rule.flatMap(Array(Rule.allCases).firstIndex) ?? 0 }
 }
 
 /// "1 job" or "3 jobs".

@@ -8,14 +8,17 @@ final class Teller {
   /// size of a large count.
   static let firstRandom: Int = 1_000
   static let sizeFactor: Int = 10_000
+  static let choicesInStep: Int = 8
 
   /// The rank of the last rule that the story may be about.
   let rule: Int
   /// The rank of the last rule that it has been about.
-  private(set) var blamed: Int = 0
+  var blamed: Int = 0
   /// What was really chosen. As a plot, it gives the same story.
   private(set) var taken: Plot = []
   private(set) var sentences: [String] = []
+  /// Its steps, and the things that they were about.
+  private(set) var size: Int = 0
   private var numbers: ArraySlice<Int> = []
   private var largeCounts: Int = 0
 
@@ -26,14 +29,13 @@ final class Teller {
   func beginStep(_ step: [Int]) {
     numbers = step[...]
     taken.append([])
+    size += 1
   }
 
   func dropStep() { taken.removeLast() }
   func blame(_ rank: Int) { blamed = max(blamed, rank) }
 
-  func tell(_ sentence: String, of tag: String) {
-    sentences.append(tag.isEmpty ? sentence : "(Second use) \(sentence)")
-  }
+  func tell(_ sentence: String) { sentences.append(sentence) }
 
   /// - Parameter random: Turns a number that was drawn at random into a choice.
   func draw(random: (Int) -> Int) -> Int {
@@ -52,6 +54,8 @@ final class Teller {
       largeCounts += 1
       return size
     }
-    return min(range.lowerBound + extra, range.upperBound)
+    let count = min(range.lowerBound + extra, range.upperBound)
+    size += count
+    return count
   }
 }

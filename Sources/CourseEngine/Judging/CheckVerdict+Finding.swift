@@ -12,8 +12,9 @@ extension CheckVerdict {
     }
     let event = finding.scenario.isEmpty ? "" : "\(finding.scenario). "
     var lines =
-      Self.numbered(finding.story) + [Terminal.harmless(event + seen)] + Self.table(of: finding)
-    if finding.story.isEmpty, let timeline = finding.timeline {
+      Self.numbered(finding.story?.sentences ?? []) + [Terminal.harmless(event + seen)]
+      + Self.table(of: finding)
+    if finding.story == nil, let timeline = finding.timeline {
       lines += ["", timeline.text(for: Terminal(width: ScheduleTable.width, usesColour: false))]
     }
     self.init(

@@ -27,12 +27,13 @@ extension Examination {
     let checks = checks.filter { explores && $0.isExplored }
     let width = ProcessInfo.processInfo.activeProcessorCount
     let results = try checks.parallelMap(width: width) { try explore($0, in: build) }
-    let charged = Self.charged(among: results.map { $0.report?.findings.first })
+    let charged = Self.charged(among: Self.findingsByRule(in: results.map(\.report)))
     var summary = ExplorationSummary()
     var verdicts: [String: CheckVerdict] = [:]
     for (index, check) in checks.enumerated() {
       summary.add(results[index].summary)
       guard let report = results[index].report else { continue }
+      if report.findings.isEmpty, charged[index] == nil { summary.spotless.insert(check.title) }
       let passed = CheckVerdict(
         name: check.title, status: .passed, output: report.output.cappedOutput)
       verdicts[check.title] =
@@ -62,18 +63,30 @@ extension Examination {
     }
   }
 
-  /// Every check may meet the same race or story. It costs one of them, and a race that a check met only
-  /// by the way costs nothing if another check names a fault.
+  /// A story may break the rule of an earlier check, whose own stories have missed that.
+  private static func findingsByRule(in reports: [LocatedReport?]) -> [LocatedFinding?] {
+    var findings = reports.map { $0?.findings.first }
+    for (index, finding) in findings.enumerated() {
+      guard let finding, let rule = finding.story?.rule,
+        let owner = reports.firstIndex(where: { $0?.storyScenarios[rule] != nil }), owner != index,
+        let scenario = reports[owner]?.storyScenarios[rule]
+      else { continue }
+      findings[index] = nil
+      if findings[owner]?.severity != .fault {
+        findings[owner] = finding.moved(toScenario: scenario)
+      }
+    }
+    return findings
+  }
+
+  /// Every check may meet the same race. It costs one of them, and whatever a check met only by the
+  /// way costs nothing if another check names a fault.
   private static func charged(among findings: [LocatedFinding?]) -> [LocatedFinding?] {
     let hasFault = findings.contains { $0?.severity == .fault }
     let firstAdvice = findings.firstIndex { $0?.severity == .advice }
     var races: Set<Place> = []
-    var stories: Set<[String]> = []
     return findings.enumerated().map { index, finding in
       if finding?.severity == .advice { return !hasFault && index == firstAdvice ? finding : nil }
-      if let story = finding?.story, !story.isEmpty {
-        return stories.insert(story).inserted ? finding : nil
-      }
       guard finding?.fault == .dataRace, let place = finding?.place else { return finding }
       return races.insert(place).inserted ? finding : nil
     }

@@ -93,11 +93,11 @@ struct Examination: Sendable {
   ) throws -> Result {
     let (explored, coverage) = try explore(in: build)
     var summary = coverage
-    // An answer with a known fault may pass or fail on real threads by luck, so the explorer's
-    // word stands.
+    // Where a fault is known, real threads may or may not show it, so the explorer's word stands.
     let isFaulty = explored.values.contains { $0.status != .passed }
     let real = try runOnRealThreads(
-      checks.filter { !isFaulty || explored[$0.title] == nil }, by: command)
+      checks.filter { explored[$0.title] == nil || summary.spotless.contains($0.title) },
+      by: command)
     // An answer that kills itself does so on real threads too, unless it means to avoid a mark.
     if summary.wasKilled, real.stopped.isEmpty, suspicion == nil {
       throw CourseError(
@@ -108,8 +108,12 @@ struct Examination: Sendable {
       summary.withheld = Set(real.verdicts.filter { $0.status == .passed }.map(\.name))
         .intersection(unseen)
     }
-    // Of two passes, the explorer's is reported: what it prints doesn't depend on luck.
-    let telling = real.verdicts.filter { $0.status != .passed || explored[$0.name] == nil }
+    // Of two passes, the explorer's is reported: what it prints doesn't depend on luck. Beside a
+    // known fault, only a crash is sure to be more than its echo.
+    let telling = real.verdicts.filter { verdict in
+      guard explored[verdict.name] != nil else { return true }
+      return isFaulty ? verdict.status == .crashed : verdict.status != .passed
+    }
     var verdict = Verdict(exercise, results: telling + explored.values, exploration: summary)
     verdict.readBecause = suspicion?.reason
     var result = Result(

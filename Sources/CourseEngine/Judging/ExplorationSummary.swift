@@ -8,6 +8,8 @@ struct ExplorationSummary: Sendable {
   var wasKilled: Bool = false
   /// The titles of the checks that passed only on real threads, on a machine that can explore.
   var withheld: Set<String> = []
+  /// The titles of those in which the explorer met nothing wrong, not even by the way.
+  var spotless: Set<String> = []
 
   mutating func add(_ other: ExplorationSummary) {
     schedules += other.schedules

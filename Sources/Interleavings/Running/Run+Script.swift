@@ -38,7 +38,8 @@ extension Run {
 
   package func settle() {
     waitUntilIdle()
-    for _ in 1...100 where rules.waitsForLongLoops {
+    // A loop may go over everything that has happened so far.
+    for _ in 0..<(rules.waitsForLongLoops ? 100 + 4 * scheduler.threads.count : 0) {
       guard scheduler.live.contains(where: { $0 !== running && $0.wait?.isOver?() != false }) else {
         break
       }

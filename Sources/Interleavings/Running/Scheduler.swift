@@ -94,7 +94,7 @@ final class Scheduler {
     }
     trace.add((resource.id.number, use))
     if use != .follow { thread.activity.isFresh = false }
-    guard resource.ordersMemory else { return }
+    guard resource.ordersMemory, run.rules.ordersAccesses else { return }
     if use != .publish { thread.clock.merge(resource.clock) }
     guard use != .look, use != .follow else { return }
     resource.clock.merge(thread.clock)
@@ -110,6 +110,7 @@ final class Scheduler {
   /// Makes the running thread's next step come after everything that has happened so far.
   func followAll() {
     trace.note(\.followsAll)
+    guard run.rules.ordersAccesses else { return }
     for other in threads { running.clock.merge(other.clock) }
     for other in threads { other.clock.tick(other.index) }
   }

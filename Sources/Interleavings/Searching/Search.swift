@@ -40,6 +40,7 @@ final class Search {
   }
 
   func perform() -> Report {
+    if budget.inOrder == 0 { attempt(Replay([]), under: base) }
     searchInOrder(upTo: budget.inOrder, wakingWithoutCause: false)
     if hasWaitedForCondition {
       // A correct program does nothing new then, so a short search is enough for one that is long.

@@ -1,0 +1,41 @@
+import Schedules
+
+import struct Basics.SeededGenerator
+
+/// Draws plots at random.
+struct PlotMaker {
+  private var random: SeededGenerator
+  /// Large counts are slow, so the moves take turns at them.
+  private var turn: Int
+
+  init(seed: Int) {
+    random = SeededGenerator(seed: UInt64(seed))
+    turn = seed * 3
+  }
+
+  mutating func plot(_ shape: StoryBatch.Shape, number: Int) -> Plot {
+    switch shape {
+    case .mixed(let most):
+      return steps(2 + random.below(most), uses: number % 4 == 3 ? 2 : 1)
+    case .large(let count):
+      turn += 1
+      var large = steps(2, size: count)
+      large[1][1] = turn % 7
+      return [large[0]] + steps(random.below(3)) + [large[1]] + steps(1, size: count) + steps(4)
+    case .cycle(let times):
+      let cycle = steps(1 + random.below(4))
+      return steps(1 + random.below(3)) + repeatElement(cycle, count: times).joined() + steps(4)
+    case .crowd(let uses):
+      // Each use is begun, and has two moves before any may end.
+      let rounds = (0..<uses * 2).map { index in [index % uses] + steps(1)[0].dropFirst() }
+      return rounds + steps(uses, uses: uses)
+    }
+  }
+
+  private mutating func steps(_ count: Int, uses: Int = 1, size: Int = 0) -> Plot {
+    let first = Teller.firstRandom + size * Teller.sizeFactor
+    return (0..<count).map { _ in
+      [random.below(uses)] + (0..<Teller.choicesInStep).map { _ in first + random.below(5_040) }
+    }
+  }
+}
