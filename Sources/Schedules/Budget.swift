@@ -70,16 +70,20 @@ package struct Budget: Codable, Equatable, Sendable {
   }
 
   /// The stories for one check. The short ones come first, since they are quick to shrink.
-  package static let stories: [StoryBatch] = [
-    StoryBatch(40, .mixed(steps: 8), atRandom: 1),
-    StoryBatch(12, .mixed(steps: 24), atRandom: 1),
-    StoryBatch(6, .large(count: 12), atRandom: 1),
-    StoryBatch(6, .cycle(times: 12)),
-    StoryBatch(1, .crowd(uses: 18)),
-    StoryBatch(4, .large(count: 70)),
-    StoryBatch(2, .cycle(times: 70)),
-    StoryBatch(2, .large(count: 300)),
-  ]
+  package static func stories(variety: Int) -> [StoryBatch] {
+    [
+      StoryBatch(30, .mixed(steps: 8), atRandom: 1),
+      StoryBatch(50 * variety, .mixed(steps: 14)),
+      StoryBatch(8, .mixed(steps: 24), atRandom: 1),
+      StoryBatch(6, .large(count: 12), atRandom: 1),
+      StoryBatch(6, .cycle(times: 12)),
+      StoryBatch(1, .crowd(uses: 18)),
+      StoryBatch(4, .large(count: 70)),
+      StoryBatch(2, .cycle(times: 70)),
+      StoryBatch(2, .large(count: 300)),
+    ]
+  }
+
   /// How many moves and things may be played in all, while failing stories are made shorter.
   package static let movesForShrinking: Int = 15_000
 

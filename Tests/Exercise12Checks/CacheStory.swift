@@ -22,6 +22,8 @@ final class CacheStory: Story<CacheRule>, @unchecked Sendable {
     }
   }
 
+  override class var variety: Int { 2 }
+
   override func begin() {
     limit = choose([10, 10, 1000, 3, 1000])
     tell("It made a loader with \(limit) bytes of cache.")

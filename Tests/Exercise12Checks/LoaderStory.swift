@@ -31,6 +31,8 @@ final class LoaderStory: Story<LoaderRule>, @unchecked Sendable {
     HeldOperation(finishesOnCancel: obeys) { self.model.begun.append((url, $0)) }
   }
 
+  override class var variety: Int { 4 }
+
   override func begin() {
     let width = choose([1000], .width, [1, 2, 1, 3, 8, 40])
     var bytes = choose([0], .caching, [1_000_000, 1_000_000, 1_000_000])

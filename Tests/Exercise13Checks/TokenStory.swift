@@ -29,6 +29,7 @@ final class TokenStory: Story<TokenRule>, @unchecked Sendable {
   private var isRefreshing: Bool { refreshes.last?.isWaiting == true }
   private var waiting: [Int] { callers.indices.filter { callers[$0].isWaiting } }
 
+  override class var variety: Int { 3 }
   override class var ruleAgainstWaiting: TokenRule? { .keeping }
 
   override func begin() throws {

@@ -31,6 +31,7 @@ final class QueueStory: Story<QueueRule>, @unchecked Sendable {
   private var waiting: [Job] = []
   private var running: [Job] = []
 
+  override class var variety: Int { 2 }
   override class var ruleAgainstWaiting: QueueRule? { .width }
 
   override func begin() throws {

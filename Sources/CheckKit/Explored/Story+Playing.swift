@@ -3,7 +3,8 @@ import Schedules
 /// Has the explorer play stories with a model, once the rest of the check has passed.
 public func inStories<Rule>(of model: Story<Rule>.Type, about rule: Rule) {
   let rule = StoryRule(model: "\(model)", rank: model.rank(of: rule))
-  CheckRun.shared.exploreLater(.stories(StorySearch(rule: rule, play: model.play)))
+  let search = StorySearch(rule: rule, variety: model.variety, play: model.play)
+  CheckRun.shared.exploreLater(.stories(search))
 }
 
 /// A short delay is no fault, so its timer fires first.

@@ -3,6 +3,7 @@ import Schedules
 /// Plays the stories of one check, and makes one that fails as short as it can.
 final class StorySearch {
   private let rule: StoryRule
+  private let variety: Int
   private let play: (Plot, Teller) throws -> Void
   /// Of the latest run. It outlives a run that hangs or crashes.
   private var teller = Teller()
@@ -13,8 +14,9 @@ final class StorySearch {
   private var budget: Budget = .story(atRandom: 0, seed: 0)
   private var movesLeft: Int = Budget.movesForShrinking
 
-  init(rule: StoryRule, play: @escaping (Plot, Teller) throws -> Void) {
+  init(rule: StoryRule, variety: Int, play: @escaping (Plot, Teller) throws -> Void) {
     self.rule = rule
+    self.variety = variety
     self.play = play
   }
 
@@ -40,7 +42,7 @@ final class StorySearch {
     self.number = number
     report.storyScenarios[rule] = number
     var maker = PlotMaker(seed: rule.rank)
-    for batch in Budget.stories {
+    for batch in Budget.stories(variety: variety) {
       var played = 0
       // Many moves have no count, so it may take several tries to make a story large.
       for index in 0..<batch.count * 3 where played < batch.count {

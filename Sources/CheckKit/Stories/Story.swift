@@ -39,6 +39,8 @@ open class Story<Rule: CaseIterable & Equatable>: @unchecked Sendable {
   open class var ruleForSecondUse: Rule? { nil }
   /// The first check whose stories forbid a blocked thread, and polling. By default none does.
   open class var ruleAgainstWaiting: Rule? { nil }
+  /// A model with many moves needs so many times the usual number of stories.
+  open class var variety: Int { 1 }
 
   public required init() {}
 
