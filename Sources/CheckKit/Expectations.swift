@@ -44,6 +44,10 @@ public func describe(_ value: Any) -> String {
   let mirror = Mirror(reflecting: value)
   guard mirror.displayStyle == .optional else {
     if value is String { return String(reflecting: value) }
+    if let code = (value as? URLError)?.code {
+      let names: [URLError.Code: String] = [.cancelled: ".cancelled", .timedOut: ".timedOut"]
+      return "URLError(\(names[code] ?? "\(code.rawValue)"))"
+    }
     // Nested values are printed with their module's name, which is only noise here.
     let text = "\(value)"
     guard text.contains(".") || text.contains("Optional(") else { return text }

@@ -76,11 +76,12 @@ package struct Budget: Codable, Equatable, Sendable {
       StoryBatch(50 * variety, .mixed(steps: 14)),
       StoryBatch(8, .mixed(steps: 24), atRandom: 1),
       StoryBatch(6, .large(count: 12), atRandom: 1),
-      StoryBatch(6, .cycle(times: 12)),
+      StoryBatch(8, .cycle(times: 12)),
       StoryBatch(1, .crowd(uses: 18)),
-      StoryBatch(4, .large(count: 70)),
-      StoryBatch(2, .cycle(times: 70)),
-      StoryBatch(2, .large(count: 300)),
+      StoryBatch(8, .large(count: 70), effort: 60_000),
+      StoryBatch(6, .cycle(times: 70), effort: 60_000),
+      StoryBatch(10, .large(count: 300), effort: 200_000),
+      StoryBatch(3, .cycle(times: 300), effort: 20_000),
     ]
   }
 
@@ -108,6 +109,8 @@ package struct StoryBatch: Sendable {
   package let shape: Shape
   /// The random schedules for each, after the usual one.
   package let atRandom: Int
+  /// Once its stories have cost so much, the rest are left out.
+  package let effort: Int
 
   /// A story counts only if it is about so many things.
   package var leastSize: Int {
@@ -115,7 +118,8 @@ package struct StoryBatch: Sendable {
     return count
   }
 
-  init(_ count: Int, _ shape: Shape, atRandom: Int = 0) {
+  init(_ count: Int, _ shape: Shape, atRandom: Int = 0, effort: Int = .max) {
+    self.effort = effort
     self.count = count
     self.shape = shape
     self.atRandom = atRandom

@@ -6,6 +6,8 @@ public struct Report: Codable, Equatable, Sendable {
   public package(set) var schedules: Int = 0
   /// How many of those were chosen at random, after the ones in order.
   package var randomSchedules: Int = 0
+  /// What they cost, as `Budget` counts it.
+  package var effort: Int = 0
   /// Whether no schedule is left that could give another result.
   public package(set) var isExhaustive: Bool = true
   /// False if a scenario had more schedules in order than the budget allows.
@@ -31,6 +33,7 @@ public struct Report: Codable, Equatable, Sendable {
   /// Counts in the schedules of another search, and takes over its obstacle. Its findings stay out.
   package mutating func count(_ other: Report) {
     schedules += other.schedules
+    effort += other.effort
     randomSchedules += other.randomSchedules
     isComplete = isComplete && other.isComplete
     isExhaustive = isExhaustive && other.isExhaustive

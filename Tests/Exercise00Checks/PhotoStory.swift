@@ -15,6 +15,8 @@ final class PhotoStory: Story<PhotoRule>, @unchecked Sendable {
   private var isSlow: Bool = true
   private var done: Int = 0
   private var hasResizedOnMain: Bool = false
+  /// Nil unless the first report makes another call.
+  private var laterCopies: [String]?
   private var reports: [(copies: [String], isOnMain: Bool)] = []
 
   override class var ruleAgainstWaiting: PhotoRule? { .leavingMain }
@@ -33,6 +35,10 @@ final class PhotoStory: Story<PhotoRule>, @unchecked Sendable {
         : "It called resizeInBackground for each of \(list).")
     isSlow = choose([true, true, true, false])
     if !isSlow { tell("No photo took any time.") }
+    if choose([false, false], isBatch ? .reporting : .comingBack, [true]) {
+      tell("The first answer will make the same call again, for \"owl\".")
+      laterCopies = []
+    }
     try onMain("The call did not return at once.") { [self] in
       if isBatch { return resizeAll(photos, resize: { self.resize($0) }) { self.receive($0) } }
       for photo in photos {
@@ -56,7 +62,15 @@ final class PhotoStory: Story<PhotoRule>, @unchecked Sendable {
 
   private func copy(of photo: String) -> String { photo.isEmpty ? "" : "small \(photo)" }
 
-  private func receive(_ copies: [String]) { reports.append((copies, Thread.isMainThread)) }
+  private func receive(_ copies: [String]) {
+    reports.append((copies, Thread.isMainThread))
+    guard laterCopies == [], Thread.isMainThread else { return }
+    laterCopies = ["nothing yet"]
+    MainActor.assumeIsolated {
+      if isBatch { return resizeAll(["owl"], resize: { "small \($0)" }) { self.laterCopies = $0 } }
+      resizeInBackground("owl", resize: { "small \($0)" }) { self.laterCopies = [$0] }
+    }
+  }
 
   override var moves: [Move] {
     [
@@ -115,6 +129,9 @@ final class PhotoStory: Story<PhotoRule>, @unchecked Sendable {
           reports.flatMap(\.copies).sorted(), equals: copies.sorted(),
           "What \(name) was given, if sorted,")
       }
+    }
+    if let laterCopies, !reports.isEmpty {
+      try expect(laterCopies, equals: ["small owl"], "The answer to the call for \"owl\"")
     }
     guard isBatch else { return }
     try under(.order) {

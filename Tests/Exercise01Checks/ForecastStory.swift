@@ -44,7 +44,7 @@ final class ForecastStory: Story<ForecastRule>, @unchecked Sendable {
       [.replies, .repliesElsewhere])
     // An answer may call `show` on the main thread, where a slow one would hold up another forecast's.
     screen = choose([nil], .showing, covers(.independence) ? [] : [Gate()])
-    let answer = describe(reply).replacingOccurrences(of: "Swift.", with: "")
+    let answer = (try? reply.get()).map { "\($0)" } ?? describe(error)
     tell("It started a forecast for \(describe(city)), whose reply is \(answer).\(haste.rawValue)")
     if screen != nil { tell("It made show slow.") }
     serialQueue(operation, next)

@@ -12,6 +12,7 @@ final class ConfirmationStory: Story<ConfirmationRule>, @unchecked Sendable {
   private var asked: [String] = []
   private var isStarted: Bool = false
   private var answer: Bool?
+  private let dependency = Operation()
   private let next = Follower()
   private lazy var operation: ConfirmationOperation = ConfirmationOperation(question: question) {
     [self] in
@@ -25,6 +26,10 @@ final class ConfirmationStory: Story<ConfirmationRule>, @unchecked Sendable {
   override func begin() {
     question = choose(["Delete 3 files?", "", " löschen "])
     tell("It made an operation with the question \(describe(question)).")
+    if choose([false, false], .strayAnswers, [true]) {
+      tell("It gave the operation a dependency, which ends just before it is started.")
+      operation.addDependency(dependency)
+    }
     operation.observeFinish { [self] in answerAtFinish = operation.isConfirmed }
   }
 
@@ -44,6 +49,7 @@ final class ConfirmationStory: Story<ConfirmationRule>, @unchecked Sendable {
     )
     isStarted = true
     answer = quickAnswers.first
+    dependency.start()
     serialQueue(operation, next)
   }
 

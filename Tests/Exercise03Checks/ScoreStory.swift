@@ -17,12 +17,14 @@ final class ScoreStory: Story<ScoreRule>, @unchecked Sendable {
   private var isNested: Bool = false
   private var step: Int = 1
   private var waitsForReader: Bool = false
+  private var whileTold: (() -> Void)?
   /// Holds the next call of `onChange`.
   private var slowCall: Gate?
   private lazy var board: Scoreboard = Scoreboard { [self] scores in
     told.append(scores)
     if waitsForReader { onAnotherThread { _ = self.board.scores } }
     slowCall.take()?.wait()
+    whileTold.take()?()
     guard echoes > 0 else { return }
     let count = isNested ? 1 : echoes
     echoes -= count
@@ -42,7 +44,7 @@ final class ScoreStory: Story<ScoreRule>, @unchecked Sendable {
       Move { self.make("An update removed a player.") { $0["Ann"] = nil } },
       Move { self.make("An update changed nothing.") { _ in } },
       Move { self.make("An update set every score to 0.") { $0 = $0.mapValues { _ in 0 } } },
-      Move(.telling, holdOnChange),
+      Move(.telling, holdOnChange), Move(.telling, useAnotherBoard),
       Move(.telling, weight: 2) {
         (self.echoes, self.isNested, self.step) = (
           self.count(), self.choose([true, false]), self.choose([1, 0])
@@ -74,6 +76,28 @@ final class ScoreStory: Story<ScoreRule>, @unchecked Sendable {
     inBackground { for _ in 1...count { self.update { $0["quick", default: 0] += 1 } } }
     try settle()
     gate.open()
+  }
+
+  private func useAnotherBoard() throws {
+    let (count, isFromOnChange, heard) = (
+      count(upTo: 12), choose([false, true]), Locked<[Int]>([])
+    )
+    let use = {
+      let other = Scoreboard { scores in heard.update { $0.append(scores["Cy"] ?? 0) } }
+      for _ in 1...count { other.update { $0["Cy", default: 0] += 1 } }
+    }
+    let deed =
+      "made another scoreboard, added 1 for Cy in \(several(count, "update")), and let go of it"
+    if isFromOnChange {
+      whileTold = use
+      make("An update came, and onChange \(deed).") { _ in }
+    } else {
+      tell("It \(deed).")
+      use()
+    }
+    try catchUp()
+    try expect(
+      heard.value.sorted(), equals: Array(1...count), "What the other onChange was told of Cy")
   }
 
   private func make(_ sentence: String, _ change: @escaping @Sendable (inout Scores) -> Void) {

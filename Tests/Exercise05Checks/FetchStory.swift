@@ -87,9 +87,14 @@ final class FetchStory: Story<FetchRule>, @unchecked Sendable {
   }
 
   private func drop() {
-    tell("The server closed the connection.")
+    let code: URLError.Code = choose([
+      .networkConnectionLost, .timedOut, .cannotConnectToHost, .cannotFindHost,
+      .notConnectedToInternet,
+      .secureConnectionFailed, .badServerResponse, .unknown,
+    ])
+    tell("The connection failed, with \(describe(URLError(code))).")
     served = .failure(.connection)
-    server?.stop()
+    server?.stop(failingWith: code)
   }
 
   private func cancel() {

@@ -41,6 +41,8 @@ final class ClosureStory: Story<ClosureRule>, @unchecked Sendable {
     tell(
       "It started an operation \(place).\(quickCalls > 0 ? " Its work calls done at once, \(several(quickCalls, "time"))." : "")"
     )
+    let handsOver = choose([false, false, false, true])
+    if handsOver { tell("Its work waits for another thread, which calls done.") }
     cancelsItself = choose([false, false, false, true])
     if cancelsItself { tell("It will be cancelled just as the work begins.") }
     let operation = ClosureOperation(queue: queue) { [self, captured = Captured(isFreed)] done in
@@ -48,6 +50,7 @@ final class ClosureStory: Story<ClosureRule>, @unchecked Sendable {
       self.done = done
       if cancelsItself { self.operation?.cancel() }
       for _ in 0..<quickCalls { callDone() }
+      if handsOver { onAnotherThread { self.callDone() } }
     }
     self.operation = operation
     let starters: [DispatchQueue?] = [nil, nil, .main] + (isSuspended ? [] : [queue])

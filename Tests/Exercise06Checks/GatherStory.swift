@@ -25,6 +25,8 @@ final class GatherStory: Story<GatherRule>, @unchecked Sendable {
     )
     let repeats = !quick.isEmpty && covers(.repeating) && choose([false, true])
     if repeats { tell("They called it twice.") }
+    let handsOver = !quick.isEmpty && choose([false, true])
+    if handsOver { tell("Each of those waited for another thread to make the call.") }
     let canceller: Int? = count == 0 ? nil : choose([nil, nil, 0, count / 2])
     if let canceller { tell("It was cancelled just as job \(canceller + 1) started.") }
     starts = Array(repeating: 0, count: count)
@@ -36,7 +38,7 @@ final class GatherStory: Story<GatherRule>, @unchecked Sendable {
           callbacks[job] = done
           if job == canceller { self.operation?.cancel() }
           guard period > 0, job % period == 0 else { return }
-          done()
+          if handsOver { onAnotherThread(done) } else { done() }
           if repeats { done() }
         }
       })

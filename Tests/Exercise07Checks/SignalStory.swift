@@ -11,6 +11,7 @@ final class SignalStory: Story<SignalRule>, @unchecked Sendable {
     case adds = ", which will add another"
     case waits = ", which will wait for another thread that adds one"
     case waitsForStop = ", which will wait for another thread that calls stop()"
+    case usesAnother = ", which will stop another signal that has a handler"
     case addsStopper = ", which will add another that calls stop()"
   }
 
@@ -27,7 +28,8 @@ final class SignalStory: Story<SignalRule>, @unchecked Sendable {
         let (count, deed) = (
           self.count(),
           self.choose(
-            [Deed.nothing], .reentry, [.stops, .adds, .waits, .waitsForStop, .addsStopper])
+            [Deed.nothing], .reentry,
+            [.stops, .adds, .waits, .waitsForStop, .addsStopper, .usesAnother])
         )
         self.tell("It added \(several(count, "handler"))\(deed.rawValue).")
         for _ in 1...count { self.add(deed) }
@@ -46,6 +48,7 @@ final class SignalStory: Story<SignalRule>, @unchecked Sendable {
       case .stops: signal.stop()
       case .adds: add(.nothing)
       case .addsStopper: add(.stops)
+      case .usesAnother: useAnotherSignal()
       case .waits: onAnotherThread { self.add(.nothing) }
       case .waitsForStop: onAnotherThread { self.signal.stop() }
       }
@@ -53,6 +56,15 @@ final class SignalStory: Story<SignalRule>, @unchecked Sendable {
     if isStopped, handlers[index].calls == 0 {
       complaint = "onStop should have called its handler before it returned."
     }
+  }
+
+  private func useAnotherSignal() {
+    let (other, calls) = (StopSignal(), Locked(0))
+    other.onStop { calls.update { $0 += 1 } }
+    let early = calls.value
+    other.stop()
+    guard early > 0 || calls.value != 1 else { return }
+    complaint = "The other signal should have called its handler once, inside its own stop()."
   }
 
   override func end() {

@@ -24,6 +24,8 @@ final class SheetStory: Story<SheetRule>, @unchecked Sendable {
 
   private var open: [Int] { downloads.indices.filter { downloads[$0].isExecuting } }
 
+  /// Holds every call of `shrink`, in a darkroom that has room for them all.
+  private var slowShrink: Gate?
   private var wasShrunkElsewhere: Bool = false
 
   override class var ruleAgainstWaiting: SheetRule? { .noWaiting }
@@ -41,6 +43,12 @@ final class SheetStory: Story<SheetRule>, @unchecked Sendable {
       HeldDownload(arrivingAtOnce: period > 0 && index % period == 0 ? picture.png : nil)
     }
     if period > 0 { tell("\(period == 1 ? "Each" : "Every second") download arrives at once.") }
+    if choose([false, false], .noWaiting, [true]) {
+      tell("The darkroom has no limit on its width, and shrink is slow.")
+      darkroom.underlyingQueue = nil
+      darkroom.maxConcurrentOperationCount = OperationQueue.defaultMaxConcurrentOperationCount
+      slowShrink = Gate()
+    }
     network.addOperation(stranger)
     if choose([false, false], .cancelledDownload, [true]) {
       tell("The first download had been cancelled before.")
@@ -56,6 +64,7 @@ final class SheetStory: Story<SheetRule>, @unchecked Sendable {
       shrink: { [self] in
         shrunk += 1
         if OperationQueue.current !== darkroom { wasShrunkElsewhere = true }
+        slowShrink?.wait()
         return small($0)
       }, network: network, darkroom: darkroom)
   }
@@ -81,7 +90,7 @@ final class SheetStory: Story<SheetRule>, @unchecked Sendable {
         self.tell("The darkroom became busy.")
         self.darkroom.isSuspended = true
       },
-      Move(if: darkroom.isSuspended, freeDarkroom),
+      Move(if: darkroom.isSuspended || slowShrink != nil, freeDarkroom),
       Move(.cancelling, if: sheet?.isFinished == false) {
         self.tell("It cancelled the sheet.")
         (self.isCancelled, self.troubles) = (true, ["cancelled"])
@@ -108,10 +117,11 @@ final class SheetStory: Story<SheetRule>, @unchecked Sendable {
   private func freeDarkroom() {
     tell("The darkroom became free.")
     darkroom.isSuspended = false
+    slowShrink.take()?.open()
   }
 
   override func end() throws {
-    if darkroom.isSuspended {
+    if darkroom.isSuspended || slowShrink != nil {
       freeDarkroom()
       try catchUp()
     }
@@ -131,7 +141,8 @@ final class SheetStory: Story<SheetRule>, @unchecked Sendable {
     }
     guard troubles.isEmpty else {
       return try expect(
-        sheet?.outcome, isOneOf: troubles + (left.isEmpty ? [] : ["nothing yet"]),
+        sheet?.outcome,
+        isOneOf: troubles + (left.isEmpty && slowShrink == nil ? [] : ["nothing yet"]),
         "Then the sheet's outcome")
     }
     try under(.noWaiting) {
@@ -141,7 +152,7 @@ final class SheetStory: Story<SheetRule>, @unchecked Sendable {
         left.count { !$0.isExecuting && $0.dependencies.isEmpty }, equals: 0,
         "Then the number of downloads that had not started")
     }
-    guard arrived == downloads.count else {
+    guard arrived == downloads.count, slowShrink == nil else {
       return try expect(sheet?.outcome, isOneOf: ["nothing yet"], "Then the sheet's outcome")
     }
     try expect(

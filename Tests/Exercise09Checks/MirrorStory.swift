@@ -93,7 +93,7 @@ final class MirrorStory: Story<MirrorRule>, @unchecked Sendable {
   private func fail(_ count: Int) {
     let error = chooseError()
     let (event, outcome): (String, Outcome<String>) = choose([
-      ("failed with \(error)", .failure(error)), ("ended as cancelled", .cancelled),
+      ("failed with \(describe(error))", .failure(error)), ("ended as cancelled", .cancelled),
     ])
     tell("\(several(count, "mirror")) \(event).")
     for mirror in choose([open, open.reversed()]).prefix(count) { mirror.finish(with: outcome) }

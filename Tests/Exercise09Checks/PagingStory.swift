@@ -42,7 +42,7 @@ final class PagingStory: Story<PagingRule>, @unchecked Sendable {
       Move(if: !isOver && !isCancelled, sendQuickPages), Move(if: !isOver, end),
       Move(.failing, if: !isOver) {
         let error = self.chooseError()
-        self.tell("fetchPage threw \(error).")
+        self.tell("fetchPage threw \(describe(error)).")
         (self.error, self.isOver) = (self.isCancelled ? nil : error, true)
         self.fetches.last?.call.end(with: .failure(error))
       },

@@ -13,8 +13,10 @@ final class RetryStory: Story<RetryRule>, @unchecked Sendable {
   private var limit: Int = 0
   private var obeys: Bool = false
   private var attempts: [HeldOperation<String>] = []
+  /// How many more attempts fail as soon as they start, with no pause.
+  private var quickFailures: Int = 0
   private lazy var retry = PoliteRetry(attempts: limit, clock: clock) { [self] in
-    attempts.append(HeldOperation(finishesOnCancel: obeys))
+    attempts.append(HeldOperation(finishesOnCancel: obeys) { _ in self.failIfQuick() })
     return attempts[attempts.count - 1]
   }
   private var dueAttempts: Int = 1
@@ -53,6 +55,11 @@ final class RetryStory: Story<RetryRule>, @unchecked Sendable {
           .seconds(1), .microseconds(1500),
         ]
         self.fail(.busy(retryAfter: self.choose(pauses)))
+      },
+      Move(.busy, if: isTrying && !isCancelled) {
+        self.quickFailures = self.count(from: 2)
+        self.tell("Up to \(self.quickFailures) attempts failed at once, with .busy and no pause.")
+        self.failIfQuick()
       },
       Move(.stopping, if: isTrying) {
         self.endAttempt(
@@ -98,6 +105,12 @@ final class RetryStory: Story<RetryRule>, @unchecked Sendable {
     attempts.last?.finish(with: .failure(error))
   }
 
+  private func failIfQuick() {
+    guard quickFailures > 0 else { return }
+    quickFailures -= 1
+    fail(.busy(retryAfter: .zero), isTold: false)
+  }
+
   private func failOften() throws {
     let count = count(from: 2)
     tell("Up to \(count) attempts failed with .unreachable, and each pause passed.")
@@ -119,6 +132,12 @@ final class RetryStory: Story<RetryRule>, @unchecked Sendable {
   }
 
   private var begun: Int { attempts.count { $0.hasBegun } }
+
+  override func end() throws {
+    guard let pause else { return }
+    tell("The pause of \(pause) passed.")
+    try sitOutPause()
+  }
 
   override func compare() throws {
     try expect(retry.outcome, isOneOf: [summary(outcome)], "Then the retry's outcome")

@@ -12,13 +12,19 @@ final class StallStory: Story<StallRule>, @unchecked Sendable {
   private var obeys: Bool = false
   private var works: [HeldOperation<String>] = []
   private var reportsEarly: Bool = false
+  private var reportsAtEdges: Bool = false
   /// Holds the work's first handler, so that the guard learns late that the work has ended.
   private var slowHandler: Gate?
   private var progress: (@Sendable () -> Void)?
   private lazy var stallGuard = StallGuard(limit: limit, clock: clock) { [self] in
     progress = $0
     if reportsEarly { $0() }
-    let work = HeldOperation<String>(finishesOnCancel: obeys)
+    let work = HeldOperation<String>(finishesOnCancel: obeys) { [self] work in
+      guard reportsAtEdges else { return }
+      progress?()
+      work.onCancel { self.progress?() }
+    }
+    work.onFinish { if self.reportsAtEdges { self.progress?() } }
     work.onFinish { self.slowHandler.take()?.wait() }
     works.append(work)
     return works[works.count - 1]
@@ -38,6 +44,10 @@ final class StallStory: Story<StallRule>, @unchecked Sendable {
     )
     reportsEarly = choose([false, false], .progress, [true])
     if reportsEarly { tell("makeWork called progress before it returned.") }
+    reportsAtEdges = choose([false, false], .progress, [true])
+    if reportsAtEdges {
+      tell("The work calls progress when it starts, is cancelled, and finishes.")
+    }
     serialQueue(stallGuard)
   }
 
@@ -53,6 +63,11 @@ final class StallStory: Story<StallRule>, @unchecked Sendable {
       },
       Move(if: outcome == nil && cutShort != nil, endWork),
       Move(.progress, weight: 3) {
+        let pause = self.choose([.zero, .zero, self.limit / 1000, self.limit / 2])
+        if pause > .zero {
+          self.advance(pause)
+          try self.catchUp()
+        }
         let count = self.count()
         self.tell("The work called progress\(count == 1 ? "" : " \(count) times").")
         self.timeLeft = self.limit
@@ -105,6 +120,14 @@ final class StallStory: Story<StallRule>, @unchecked Sendable {
     tell("The work ended with \(summary(ending)).")
     outcome = cutShort ?? summary(ending)
     works.last?.finish(with: ending)
+  }
+
+  /// Only the very moment at which it gives up shows what it has counted.
+  override func end() throws {
+    guard outcome == nil, cutShort == nil else { return }
+    if timeLeft > .nanoseconds(1) { advance(timeLeft - .nanoseconds(1)) }
+    try catchUp()
+    advance(timeLeft)
   }
 
   override func compare() throws {

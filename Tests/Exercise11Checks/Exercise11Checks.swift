@@ -15,7 +15,7 @@ final class Exercise11Checks: ExploredChecks {
   func testSending() throws {
     try check("It notices what is sent, and when", points: 1, read: "Hold the reply") {
       try expectToCatch(
-        .sendsInInit, .sendsUnprompted, .sendsTwice, .sendsAnother, .sendsAfterReply)
+        .sendsInInit, .sendsUnprompted, .sendsTwice, .sendsAnother, withEachReply: .sendsAfterReply)
     }
   }
 
@@ -34,7 +34,8 @@ final class Exercise11Checks: ExploredChecks {
   func testImmediateReply() throws {
     try check("It tries a courier that replies at once", points: 1, read: "Walk every path") {
       try expectToCatch(
-        .sendsAfterImmediateReply, withEachReply: .missesImmediateReply, .dropsImmediateReceipt,
+        withEachReply: .missesImmediateReply, .sendsAfterImmediateReply, .hasWrongImmediateReceipt,
+        .dropsImmediateReceipt,
         .storesImmediateReceiptLate)
     }
   }
@@ -42,8 +43,9 @@ final class Exercise11Checks: ExploredChecks {
   func testCancelWhileWaiting() throws {
     try check("It cancels a delivery that is under way", points: 1, read: "Walk every path") {
       try expectToCatch(
-        .neverRecalls, .recallsTwice, .recallsAfterReply, .sendsAfterCancel, .cancelFinishes,
-        withEachReply: .stallsAfterCancel, .dropsReceiptAfterCancel, .storesLateAfterCancel)
+        .neverRecalls, .recallsTwice, .sendsAfterCancel, .cancelFinishes,
+        withEachReply: .stallsAfterCancel, .dropsReceiptAfterCancel, .storesLateAfterCancel,
+        .hasWrongReceiptAfterCancel, .recallsAfterReply)
     }
   }
 

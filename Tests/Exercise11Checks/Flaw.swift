@@ -18,6 +18,9 @@ enum Flaw: String {
   case finishesUnstarted = "finishes before it is started, if it is cancelled"
   case storesLate = "stores its receipt after it has finished"
   case missesImmediateReply = "misses a reply that comes before send has returned"
+  case hasWrongImmediateReceipt =
+    "has the wrong receipt if the reply comes before send has returned"
+  case hasWrongReceiptAfterCancel = "has the wrong receipt if it was cancelled while it waited"
   case neverRecalls = "doesn't call recall when it is cancelled"
   case recallsTwice = "calls recall twice when it is cancelled"
   case dropsImmediateReceipt = "has no receipt if the reply comes before send has returned"

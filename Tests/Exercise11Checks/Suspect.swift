@@ -107,22 +107,20 @@ final class Suspect: AsyncOperation, Delivery, @unchecked Sendable {
 
   private func receive(_ reply: Receipt, atOnce: Bool) {
     /// Whether it has the flaw for this path: a later reply, one at once, or one after a cancel.
-    func has(_ later: Flaw, _ immediate: Flaw, _ cancelled: Flaw) -> Bool {
-      flaw == (atOnce ? immediate : isCancelled ? cancelled : later)
+    func has(_ later: Flaw?, _ immediate: Flaw?, _ cancelled: Flaw?) -> Bool {
+      flaw != nil && flaw == (atOnce ? immediate : isCancelled ? cancelled : later)
         && flawedReply ?? reply == reply
     }
     if has(.storesLate, .storesImmediateReceiptLate, .storesLateAfterCancel) {
       // The store is postponed, so that a completion block or a dependent always reads too early.
       machine.postpone { self.stored.value = reply }
-    } else if !has(.hasWrongReceipt, .dropsImmediateReceipt, .dropsReceiptAfterCancel) {
-      stored.value = reply
-    } else if flaw == .hasWrongReceipt {
+    } else if has(.hasWrongReceipt, .hasWrongImmediateReceipt, .hasWrongReceiptAfterCancel) {
       stored.value = reply == .lost ? .delivered : .lost
+    } else if !has(nil, .dropsImmediateReceipt, .dropsReceiptAfterCancel) {
+      stored.value = reply
     }
-    if flaw == (atOnce ? .sendsAfterImmediateReply : .sendsAfterReply), !isCancelled {
-      courier.send(parcel) { _ in }
-    }
-    if flaw == .recallsAfterReply, isCancelled { courier.recall() }
+    if has(.sendsAfterReply, .sendsAfterImmediateReply, nil) { courier.send(parcel) { _ in } }
+    if has(nil, nil, .recallsAfterReply) { courier.recall() }
     if flaw != .neverFinishes, !has(.stalls, .missesImmediateReply, .stallsAfterCancel) { finish() }
   }
 

@@ -83,6 +83,7 @@ extension Exercise12Checks {
         }
       }
       inStories(of: LoaderStory.self, about: .urgency)
+      inStories(of: LineStory.self, about: .urgency)
     }
   }
 

@@ -19,9 +19,16 @@ final class TokenStory: Story<TokenRule>, @unchecked Sendable {
   private lazy var store = TokenStore { [self] in
     let refresh = HeldCall<String>()
     refreshes.append(refresh)
-    return try await refresh.wait()
+    guard isQuick else { return try await refresh.wait() }
+    isQuick = false
+    return token ?? ""
   }
+  /// Whether the next refresh returns without suspending.
+  private var isQuick: Bool = false
+  /// Without those whose answer has been compared.
   private var callers: [Caller] = []
+  private var answered: [Caller] = []
+  private var nextNumber: Int { callers.count + answered.count + 1 }
   private var token: String?
   private var oldTokens: [String] = ["unknown"]
   private var dueRefreshes: ClosedRange<Int> = 0...0
@@ -44,23 +51,26 @@ final class TokenStory: Story<TokenRule>, @unchecked Sendable {
       Move(if: isRefreshing, weight: 2) {
         self.succeed(self.choose([nil, nil, "", self.oldTokens.last, " Tøken "]))
       },
+      Move(if: token == nil && !isRefreshing, askQuickly),
       Move(.failing, if: isRefreshing, fail),
       Move(.rejecting) {
         self.reject(
-          self.choose([self.token].compactMap { $0 } + self.oldTokens.suffix(2).reversed()))
+          self.choose(
+            [self.token, self.token, self.token].compactMap { $0 }
+              + self.oldTokens.suffix(2).reversed() + self.lookalikes))
       },
       Move(.rejecting, if: token == nil) { self.ask(1, rejecting: true) },
       Move(.refreshGoesOn, if: !waiting.isEmpty, weight: 2, cancelOne),
       Move(.refreshGoesOn, if: waiting.count > 1, cancelAll), Move(.leaving, askCancelled),
-      Move(.refreshGoesOn, if: waiting.count < callers.count) {
-        self.tell("Each caller that had its answer was cancelled.")
-        for caller in self.callers.suffix(5) where !caller.isWaiting { try caller.task.cancel() }
+      Move(.refreshGoesOn, if: !answered.isEmpty) {
+        self.tell("The latest callers that had their answer were cancelled.")
+        for caller in self.answered.suffix(5) { try caller.task.cancel() }
       },
     ]
   }
 
   private func ask(_ count: Int, rejecting: Bool = false) {
-    let who = count == 1 ? "Caller \(callers.count + 1)" : "\(count) callers"
+    let who = count == 1 ? "Caller \(nextNumber)" : "\(count) callers"
     tell("\(who) asked for a token\(rejecting ? ", to reject it as soon as it came" : "").")
     if token == nil, !isRefreshing { dueRefreshes = refreshes.count + 1...refreshes.count + 1 }
     for _ in 1...count {
@@ -69,17 +79,28 @@ final class TokenStory: Story<TokenRule>, @unchecked Sendable {
         if rejecting { await store.reject(token) }
         return token
       }
-      callers.append(Caller(number: callers.count + 1, task: task, rejects: rejecting))
+      callers.append(Caller(number: nextNumber, task: task, rejects: rejecting))
       if let token { callers[callers.count - 1].allowed = ["success(\(token))"] }
     }
   }
 
+  private func askQuickly() {
+    tell("The next refresh will return at once.")
+    (isQuick, token) = (true, "quick \(tag)\(refreshes.count)")
+    dueRefreshes = refreshes.count + 1...refreshes.count + 1
+    ask(covers(.sharing) ? count() : 1)
+  }
+
+  private var lookalikes: [String] {
+    token.map { [$0.uppercased(), $0 + "0", String($0.dropLast())] } ?? []
+  }
+
   private func askCancelled() {
-    tell("Caller \(callers.count + 1) asked for a token, in a task that was already cancelled.")
+    tell("Caller \(nextNumber) asked for a token, in a task that was already cancelled.")
     if token == nil, !isRefreshing { dueRefreshes = refreshes.count...refreshes.count + 1 }
     let task = Awaited(cancelled: true) { [store] in try await store.token() }
     let allowed = ["cancelled"] + (token.map { ["success(\($0))"] } ?? [])
-    callers.append(Caller(number: callers.count + 1, task: task, rejects: false, allowed: allowed))
+    callers.append(Caller(number: nextNumber, task: task, rejects: false, allowed: allowed))
   }
 
   private func succeed(_ chosen: String?) {
@@ -96,7 +117,7 @@ final class TokenStory: Story<TokenRule>, @unchecked Sendable {
 
   private func fail() {
     let error = chooseError()
-    tell("The refresh threw \(error).")
+    tell("The refresh threw \(describe(error)).")
     endRefresh(with: .failure(error), for: [summary(Outcome<String> { throw error })])
   }
 
@@ -115,7 +136,7 @@ final class TokenStory: Story<TokenRule>, @unchecked Sendable {
 
   private func cancelOne() throws {
     let index = choose(waiting)
-    tell("Caller \(index + 1) was cancelled.")
+    tell("Caller \(callers[index].number) was cancelled.")
     try cancel(index)
   }
 
@@ -145,6 +166,8 @@ final class TokenStory: Story<TokenRule>, @unchecked Sendable {
         !caller.isWaiting || isRefreshing,
         "Caller \(caller.number) was left waiting, with no refresh under way.")
     }
+    answered += callers.filter { $0.task.outcome != nil }
+    callers.removeAll { $0.task.outcome != nil }
   }
 
   override func end() throws {

@@ -27,6 +27,7 @@ final class SearchStory: Story<SearchRule>, @unchecked Sendable {
   private var oldResults: [String] = []
   private var documents: Int = 0
   private var drawn: (results: [String], documents: Int) = ([], 0)
+  private var searchesFromRedraw: Bool = false
   private var complaint: String?
 
   private var running: [LookUp] { lookUps.filter { $0.found == nil } }
@@ -38,6 +39,7 @@ final class SearchStory: Story<SearchRule>, @unchecked Sendable {
 
   override func begin() throws {
     tell("It made a model.")
+    searchesFromRedraw = choose([false, false], .latest, [true])
     model = try onMain("Making the model never ended.") { [self] in
       SearchModel(lookUp: { self.lookUp($0) }, redraw: { self.redraw() })
     }
@@ -63,6 +65,12 @@ final class SearchStory: Story<SearchRule>, @unchecked Sendable {
     if !([[], oldResults] + findings).contains(drawn.results) {
       complaint = "The results of an old search appeared: \(drawn.results)."
     }
+    guard searchesFromRedraw, !drawn.results.isEmpty, findings.contains(drawn.results) else {
+      return
+    }
+    searchesFromRedraw = false
+    tell("Its redraw started a search.")
+    MainActor.assumeIsolated { ask("owl", times: 1) }
   }
 
   override var moves: [Move] {

@@ -27,7 +27,9 @@ final class QueueStory: Story<QueueRule>, @unchecked Sendable {
 
   private var width: Int = 1
   private lazy var queue = TaskQueue(width: width)
-  private var jobs: [Job] = []
+  private var jobCount: Int = 0
+  /// Those that may have changed since the last comparison.
+  private var changed: [Job] = []
   private var waiting: [Job] = []
   private var running: [Job] = []
 
@@ -45,7 +47,7 @@ final class QueueStory: Story<QueueRule>, @unchecked Sendable {
       Move(weight: 3, add),
       Move(if: !running.isEmpty, weight: 2, endJobs),
       // Only as the first job, so that it is clear who has waited longest.
-      Move(if: jobs.isEmpty && width > 0, addParent),
+      Move(if: jobCount == 0 && width > 0, addParent),
       Move(.leaving, if: !waiting.isEmpty) { try self.cancel(self.choose(self.waiting)) },
       Move(.leaving, addCancelled),
       Move(.cancelling, if: !running.isEmpty) { try self.cancel(self.choose(self.running)) },
@@ -58,7 +60,7 @@ final class QueueStory: Story<QueueRule>, @unchecked Sendable {
     // Nil stands for another one for each job.
     let priority: Int? = choose([0], .priorities, [1, -1, nil, nil, .max - 1, .max, .min, 1000])
     let isQuick = choose([false, false, false], .priorities, [true])
-    let first = jobs.count + 1
+    let first = jobCount + 1
     let priorities = (first..<first + count).map { priority ?? $0 * 7 % 11 }
     let urgency =
       priority != nil || count == 1
@@ -76,23 +78,26 @@ final class QueueStory: Story<QueueRule>, @unchecked Sendable {
   }
 
   private func addParent() {
-    tell("Job \(jobs.count + 1) came. It starts a task, which brings one more job.")
+    tell("Job \(jobCount + 1) came. It starts a task, which brings one more job.")
     waiting.append(run(hasChild: true))
   }
 
   private func addCancelled() {
-    tell("Job \(jobs.count + 1) came, from a task that was already cancelled.")
+    tell("Job \(jobCount + 1) came, from a task that was already cancelled.")
     run(cancelled: true).outcome = "cancelled"
   }
 
   private func run(
     priority: Int = 0, isQuick: Bool = false, cancelled: Bool = false, hasChild: Bool = false
   ) -> Job {
-    let job = Job(number: jobs.count + 1, priority: priority, isQuick: isQuick)
-    jobs.append(job)
+    jobCount += 1
+    let job = Job(number: jobCount, priority: priority, isQuick: isQuick)
+    changed.append(job)
     job.caller = Awaited(cancelled: cancelled) { [queue] in
-      try await queue.run(priority: priority) {
+      defer { self.changed.append(job) }
+      return try await queue.run(priority: priority) {
         job.starts += 1
+        self.changed.append(job)
         if hasChild { self.waiting.append(self.run()) }
         return isQuick ? job.number : try await job.call.wait()
       }
@@ -107,12 +112,13 @@ final class QueueStory: Story<QueueRule>, @unchecked Sendable {
     let who =
       ending.count == 1
       ? "Job \(running[first].number)" : "At the same moment, \(ending.count) jobs"
-    tell("\(who) \(error.map { "threw \($0)" } ?? "returned").")
+    tell("\(who) \(error.map { "threw \(describe($0))" } ?? "returned").")
     for job in ending { end(job, throwing: error) }
   }
 
   private func end(_ job: Job, throwing error: (any Error)?) {
     running.removeAll { $0 === job }
+    changed.append(job)
     let result: Result<Int, any Error> = error.map { .failure($0) } ?? .success(job.number)
     job.outcome = summary(Outcome { try result.get() })
     job.call.end(with: result)
@@ -121,6 +127,7 @@ final class QueueStory: Story<QueueRule>, @unchecked Sendable {
   private func cancel(_ job: Job) throws {
     tell("The caller of job \(job.number) was cancelled.")
     job.isCancelled = true
+    changed.append(job)
     if !job.shouldHaveStarted { job.outcome = "cancelled" }
     waiting.removeAll { $0 === job }
     try job.caller?.cancel()
@@ -138,12 +145,15 @@ final class QueueStory: Story<QueueRule>, @unchecked Sendable {
       let index = waiting.firstIndex { covers(.priorities) ? $0.priority == top : $0.starts > 0 }
       let job = waiting.remove(at: index ?? 0)
       job.shouldHaveStarted = true
+      changed.append(job)
       if job.isQuick { job.outcome = "success(\(job.number))" } else { running.append(job) }
     }
   }
 
   override func compare() throws {
     startJobs()
+    let jobs = changed.sorted { $0.number < $1.number }
+    changed = []
     for job in jobs {
       try expect(
         job.starts > 0 || !job.shouldHaveStarted,

@@ -16,7 +16,8 @@ struct PlotMaker {
   mutating func plot(_ shape: StoryBatch.Shape, number: Int) -> Plot {
     switch shape {
     case .mixed(let most):
-      return steps(2 + random.below(most), uses: number % 4 == 3 ? 2 : 1)
+      let plot = steps(2 + random.below(most), uses: number % 4 == 3 ? 2 : 1)
+      return number % 2 == 0 ? narrowed(plot) : plot
     case .large(let count):
       turn += 1
       var large = steps(2, size: count)
@@ -30,6 +31,12 @@ struct PlotMaker {
       let rounds = (0..<uses * 2).map { index in [index % uses] + steps(1)[0].dropFirst() }
       return rounds + steps(uses, uses: uses)
     }
+  }
+
+  /// With only a few kinds of move, which so meet each other far more often.
+  private mutating func narrowed(_ plot: Plot) -> Plot {
+    let kinds = steps(3 + random.below(3)).map { $0[1] }
+    return plot.map { [$0[0], kinds[random.below(kinds.count)]] + $0.dropFirst(2) }
   }
 
   private mutating func steps(_ count: Int, uses: Int = 1, size: Int = 0) -> Plot {

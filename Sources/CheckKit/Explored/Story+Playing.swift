@@ -1,5 +1,7 @@
 import Schedules
 
+import struct Basics.SeededGenerator
+
 /// Has the explorer play stories with a model, once the rest of the check has passed.
 public func inStories<Rule>(of model: Story<Rule>.Type, about rule: Rule) {
   let rule = StoryRule(model: "\(model)", rank: model.rank(of: rule))
@@ -61,19 +63,28 @@ extension Story {
     let all = moves + [Move { self.waitLong() }]
     let ranks = all.map { Self.rank(of: $0.rule) }
     let possible = all.indices.filter { all[$0].isPossible && ranks[$0] <= teller.rule }
-    let weighted = possible.flatMap { index in
+    let weighted = all.indices.flatMap { index in
       let weight = all[index].weight * (ranks[index] == teller.rule ? 4 : 2)
       return repeatElement(index, count: index == all.count - 1 ? 1 : weight)
     }
-    let index = teller.draw { weighted[$0 % weighted.count] }
-    guard possible.contains(index) else { return teller.dropStep() }
+    // One number gives one move for as long as that is possible, so that a plot can repeat it.
+    let index = teller.draw { number in
+      var random = SeededGenerator(seed: UInt64(number))
+      var index = -1
+      while !possible.contains(index) { index = weighted[random.below(weighted.count)] }
+      return index
+    }
+    let isWaitingAgain = index == all.count - 1 && teller.hasJustWaited
+    guard possible.contains(index), !isWaitingAgain else { return teller.dropStep() }
     teller.blame(ranks[index])
     try all[index].perform()
   }
 
   private func waitLong() {
     teller.tell("A long time passes.")
+    teller.hasJustWaited = true
     letLongTimersFire()
+    Run.current.moveClock(by: 40 * 86_400)
     guard let rule = Self.ruleAgainstWaiting else { return }
     under(rule) { expectNoPolling(after: "Then all should have been at rest.") }
   }

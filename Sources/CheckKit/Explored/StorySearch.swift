@@ -44,8 +44,10 @@ final class StorySearch {
     var maker = PlotMaker(seed: rule.rank)
     for batch in Budget.stories(variety: variety) {
       var played = 0
+      let before = report.effort
       // Many moves have no count, so it may take several tries to make a story large.
       for index in 0..<batch.count * 3 where played < batch.count {
+        guard report.effort - before < batch.effort else { break }
         budget = .story(atRandom: batch.atRandom, seed: index)
         let isFailing = fails(maker.plot(batch.shape, number: index))
         if teller.size >= batch.leastSize { played += 1 }

@@ -19,6 +19,7 @@ final class Teller {
   private(set) var sentences: [String] = []
   /// Its steps, and the things that they were about.
   private(set) var size: Int = 0
+  var hasJustWaited: Bool = false
   private var numbers: ArraySlice<Int> = []
   private var largeCounts: Int = 0
 
@@ -35,7 +36,10 @@ final class Teller {
   func dropStep() { taken.removeLast() }
   func blame(_ rank: Int) { blamed = max(blamed, rank) }
 
-  func tell(_ sentence: String) { sentences.append(sentence) }
+  func tell(_ sentence: String) {
+    sentences.append(sentence)
+    hasJustWaited = false
+  }
 
   /// - Parameter random: Turns a number that was drawn at random into a choice.
   func draw(random: (Int) -> Int) -> Int {

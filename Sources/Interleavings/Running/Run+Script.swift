@@ -64,6 +64,11 @@ extension Run {
     return true
   }
 
+  /// For code that reads the time, and sets no timer.
+  package func moveClock(by seconds: Int) {
+    scheduler.clock.now += Nanoseconds(seconds) * 1_000_000_000
+  }
+
   /// Ends the run with a fault. Each of `threads` gets a last step, which says `text`.
   package func fail(
     _ fault: Fault, _ message: String, pointingAt threads: [OtherThread] = [], as text: String = ""

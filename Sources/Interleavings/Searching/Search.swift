@@ -230,6 +230,7 @@ final class Search {
       return witness.seen.finding(in: run, replay: witness.schedule)
     }
     report.findings = findings
+    report.effort = effort
     report.unchecked = unchecked.uses
     if !unchecked.uses.isEmpty { report.isExhaustive = false }
     return report

@@ -11,6 +11,7 @@ public final class PictureServer: @unchecked Sendable {
   private var released: Set<Route> = []
   private var files: [Int: Data] = [:]
   private var isStopped: Bool = false
+  private var failure: URLError.Code = .networkConnectionLost
 
   public init(
     pictureWidth: Int = 480, pictureHeight: Int = 320,
@@ -42,8 +43,8 @@ public final class PictureServer: @unchecked Sendable {
     StandIn.startThread("network", answerDue)
   }
 
-  public func stop() {
-    lock.withLock { isStopped = true }
+  public func stop(failingWith code: URLError.Code = .networkConnectionLost) {
+    lock.withLock { (isStopped, failure) = (true, code) }
     StandIn.startThread("network", answerDue)
   }
 
@@ -71,7 +72,9 @@ public final class PictureServer: @unchecked Sendable {
       return isStopped || released.contains(log[waiting.entry].route)
     }
     guard let (entry, connection) = index.map({ held.remove(at: $0) }) else { return nil }
-    guard !isStopped, log[entry].status == .open else { return connection.drop }
+    guard !isStopped, log[entry].status == .open else {
+      return { [failure] in connection.drop(with: failure) }
+    }
     let route = log[entry].route
     var (status, _, body) = content(of: route)
     var isWhole = true

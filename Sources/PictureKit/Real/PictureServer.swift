@@ -68,7 +68,8 @@ public final class PictureServer: @unchecked Sendable {
   }
 
   /// Stops listening and drops the requests that are held.
-  public func stop() {
+  /// - Parameter code: How they fail under the explorer. A real client sees a lost connection.
+  public func stop(failingWith code: URLError.Code = .networkConnectionLost) {
     let wasRunning = change {
       defer { isStopped = true }
       return !isStopped

@@ -31,7 +31,9 @@ public final class ExploredConnection: @unchecked Sendable {
     task.complete(body, isWhole ? nil : URLError(.networkConnectionLost))
   }
 
-  public func drop() { task.complete(nil, URLError(.networkConnectionLost)) }
+  public func drop(with code: URLError.Code = .networkConnectionLost) {
+    task.complete(nil, URLError(code))
+  }
 }
 
 public class URLSessionTask: ComparedByIdentity, @unchecked Sendable {
