@@ -10,10 +10,11 @@ package struct Scene: Sendable {
   let setUp: String
   let play: @Sendable (Stage) throws -> Void
 
-  /// The student reads `setUp` first. With `--step`, a prediction is asked before `play` runs. It
-  /// is the section of the lesson's `Questions.md` that has the same title.
+  /// The section of the lesson's `Questions.md` that has the same title says what the scene sets
+  /// up, and what `--step` asks about it before `play` runs.
+  /// - Parameter setUp: Any part that the question is not about. It is printed after the prediction.
   package init(
-    _ title: String, setUp: String, play: @escaping @Sendable (Stage) throws -> Void
+    _ title: String, setUp: String = "", play: @escaping @Sendable (Stage) throws -> Void
   ) {
     self.title = title
     self.setUp = setUp
@@ -75,10 +76,15 @@ package struct Lesson: Sendable {
       let folder = values["--svg"]?.last.map { path in URL(fileURLWithPath: path) }
       try folder?.makeFolder()
       var quiz = try values["--step"] == nil ? nil : makeQuiz(asker: asker)
+      let file = checkout / paths.questions
+      let questions = try file.exists ? Question.all(in: file) : []
       terminal.say("Lesson \(id): \(title)", .bold)
       for (index, scene) in scenes(values).enumerated() {
         let picture = folder.map { folder in folder / "lesson\(id)-scene\(index + 1).svg" }
-        try play(scene, number: index + 1, quiz: &quiz, picture: picture)
+        terminal.say("\n\(index + 1). \(scene.title)\n", .bold)
+        let question = questions.first { $0.title == scene.title }
+        if let question { terminal.say(question.setUp + "\n", indent: 3) }
+        try play(scene, quiz: &quiz, picture: picture)
       }
       quiz?.finish()
       terminal.say("\nRead \(paths.lessonPage), then try \(paths.task).")
@@ -102,11 +108,10 @@ package struct Lesson: Sendable {
       asker: asker ?? Asker(terminal: terminal))
   }
 
-  private func play(_ scene: Scene, number: Int, quiz: inout Quiz?, picture: URL?) throws {
-    terminal.say("\n\(number). \(scene.title)", .bold)
-    terminal.say("\n\(scene.setUp)\n", indent: 3)
+  private func play(_ scene: Scene, quiz: inout Quiz?, picture: URL?) throws {
     let stage = Stage(terminal: terminal)
     let prediction = try quiz?.ask(before: scene)
+    if !scene.setUp.isEmpty { terminal.say(scene.setUp + "\n", indent: 3) }
     // A run that contradicts the lesson throws here, so its prediction is never marked.
     try scene.play(stage)
     if let prediction { quiz?.mark(prediction, outcome: stage.outcome.value) }

@@ -6,7 +6,7 @@ extension Question {
   ///
   ///     ## The scene's title
   ///
-  ///     > The set-up, for `course review`.
+  ///     > What the scene sets up.
   ///
   ///     Which guard is faster?
   ///

@@ -11,7 +11,7 @@ package struct Question: Sendable {
 
   /// The title of its scene, or "Why: " and a topic.
   package var title: String
-  /// What a reader must know who has not just seen the scene. It may be empty.
+  /// All that a reader must know to answer. The lesson prints it too. It may be empty.
   package var setUp = ""
   package var prompt = ""
   package var choices: [Choice] = []

@@ -15,7 +15,7 @@ final class QuestionPageTests: XCTestCase {
     for lesson in lessons {
       let name = lesson.lastPathComponent
       let code = try SourceFile.all(in: lesson / "Scenes").map(\.text).joined()
-      let titles = code.captures(#"\bScene\(\s*"(.+?)",\s"#).map { groups in
+      let titles = code.captures(#"\bScene\(\s*"(.+?)"[,)]\s"#).map { groups in
         groups[0].replacingOccurrences(of: "\\", with: "")
       }
       let all = try questions(of: lesson)

@@ -72,6 +72,15 @@ final class StepTests: LongTestCase {
     XCTAssertEqual(lines.filter { $0.count > 80 && !$0.contains(root.lastPathComponent) }, [])
   }
 
+  func testWhatAQuestionIsNotAboutComesAfterThePrediction() throws {
+    let run = try Self.run(["Lesson00", "--step"], input: "", root: root)
+    assert(run, says: "3. A busy main queue An app loads a file on the main queue with async,")
+    let asked = try Self.run(["Lesson00", "--step"], input: "\n\n\n", root: root)
+    assert(asked, says: "during the load. When will the app handle that tap?")
+    assert(
+      asked, says: "Return alone skips. > After that, the app loads the file on a global queue")
+  }
+
   func testBananaIsAskedAgainAndTheMarkFollowsTheConclusion() throws {
     let run = try step("banana\n B \r\n")
     XCTAssertTrue(run.succeeded, run.output)

@@ -2,13 +2,7 @@ import Foundation
 import LessonKit
 
 extension Scene {
-  static let syncAndAsync = Scene(
-    "sync and async",
-    setUp: """
-      Two callers each give a queue some slow work, and then print a line. One caller uses sync, \
-      and the other uses async.
-      """
-  ) { stage in
+  static let syncAndAsync = Scene("sync and async") { stage in
     let waiting = stage.lane("sync caller")
     let first = slowWork("sync work", seconds: 0.2, on: stage)
     let second = slowWork("async work", seconds: 0.3, on: stage)
@@ -34,13 +28,7 @@ extension Scene {
       timeline.time(.resumed, "sync caller") >= timeline.time(.result, "sync work"))
   }
 
-  static let serialAndConcurrent = Scene(
-    "Serial and concurrent",
-    setUp: """
-      A long job and then a short job go to a serial queue, with async. Two equal jobs go to a \
-      concurrent queue.
-      """
-  ) { stage in
+  static let serialAndConcurrent = Scene("Serial and concurrent") { stage in
     let queues = makeQueues()
     for (name, queue) in [("serial", queues.serial), ("concurrent", queues.concurrent)] {
       queue.async(execute: slowWork("\(name) long", seconds: 0.25, on: stage))
@@ -60,10 +48,7 @@ extension Scene {
 
   static let busyMain = Scene(
     "A busy main queue",
-    setUp: """
-      An app loads a file on the main queue, and the user taps a button during the load. Then the \
-      app loads it on a global queue, and the user taps again.
-      """
+    setUp: "After that, the app loads the file on a global queue, and the user taps again."
   ) { stage in
     for (name, start) in [("main", loadOnMain), ("global", loadAway)] {
       start(slowWork("load on \(name)", seconds: 0.25, on: stage)) {}
@@ -89,13 +74,7 @@ extension Scene {
       timeline.time(.result, "tap (global)") < timeline.time(.result, "load on global"))
   }
 
-  static let group = Scene(
-    "Reporting once",
-    setUp: """
-      Two jobs enter a DispatchGroup, and each leaves when it ends. The long one is started first. \
-      The group is asked to notify us.
-      """
-  ) { stage in
+  static let group = Scene("Reporting once") { stage in
     let jobs = [("long", 0.25), ("short", 0.1)].map { slowWork($0, seconds: $1, on: stage) }
     let report = stage.lane("report")
     runAll(jobs) { report.record(.result) }
@@ -108,13 +87,7 @@ extension Scene {
       timeline.time(.result, "report") >= timeline.time(.result, "long"))
   }
 
-  static let workItems = Scene(
-    "Cancelling work items",
-    setUp: """
-      Two work items are on a serial queue. The first is running, and the second is waiting. We \
-      cancel both.
-      """
-  ) { stage in
+  static let workItems = Scene("Cancelling work items") { stage in
     let queue = makeQueues().serial
     let items = ["running", "waiting"].map { name in
       (lane: stage.lane(name), item: schedule(slowWork(name, seconds: 0.25, on: stage), on: queue))
@@ -133,13 +106,7 @@ extension Scene {
       given: wasted.isFinite, timeline.count(.workBegan) == 1)
   }
 
-  static let operations = Scene(
-    "A width and a dependency",
-    setUp: """
-      An operation queue of width 2 gets an operation that adds up a total. Then it gets four \
-      operations that each count the words in a chapter. The total depends on all four.
-      """
-  ) { stage in
+  static let operations = Scene("A width and a dependency") { stage in
     let chapters = [0.2, 0.08, 0.16, 0.12].enumerated().map { index, seconds in
       let lane = stage.lane("chapter \(index + 1)")
       return lane.watch(

@@ -2,13 +2,7 @@ import Foundation
 import LessonKit
 
 extension Scene {
-  static let twoJobs = Scene(
-    "Two jobs on a queue of width 1",
-    setUp: """
-      Each job prints "sync", starts some slow work, and prints "async" when that work ends. The \
-      queue has a width of 1, which means that it runs one operation at a time.
-      """
-  ) { stage in
+  static let twoJobs = Scene("Two jobs on a queue of width 1") { stage in
     let queue = stage.queue(width: 1)
     for (number, seconds) in [(1, 0.2), (2, 0.3)] {
       let lane = stage.lane("job \(number)")
@@ -33,10 +27,7 @@ extension Scene {
       bothFinished < firstResult)
   }
 
-  static let missingResult = Scene(
-    "A dependency that doesn't wait",
-    setUp: "One operation looks up a phone number. A second depends on it, and dials the number."
-  ) { stage in
+  static let missingResult = Scene("A dependency that doesn't wait") { stage in
     let lookup = NaiveLookup(directory: slowDirectory(in: stage.lane("look up")))
     dial(after: lookup, on: stage) { lookup.phoneNumber }
 
@@ -50,10 +41,7 @@ extension Scene {
       given: stage.printed == ["dialling nobody"], timeTooEarly > 0, lookup.phoneNumber != nil)
   }
 
-  static let semaphore = Scene(
-    "The obvious fix: wait in main()",
-    setUp: "We run the same two operations, but now main() waits on a semaphore for the reply."
-  ) { stage in
+  static let semaphore = Scene("The obvious fix: wait in main()") { stage in
     let lookup = TimedLookup(in: stage.lane("look up"))
     dial(after: lookup, on: stage) { lookup.phoneNumber }
 
@@ -67,10 +55,7 @@ extension Scene {
       timeline.time(.result, "look up") < timeline.time(.finished, "look up"))
   }
 
-  static let blockedThreads = Scene(
-    "What waiting costs",
-    setUp: "Six of these look-ups go on a queue that may run all six at once."
-  ) { stage in
+  static let blockedThreads = Scene("What waiting costs") { stage in
     let queue = stage.queue(width: 6)
     for number in 1...6 {
       let lane = stage.lane("look up \(number)")

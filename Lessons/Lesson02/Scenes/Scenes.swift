@@ -2,13 +2,7 @@ import Foundation
 import LessonKit
 
 extension Scene {
-  static let silent = Scene(
-    "Saying when we have finished",
-    setUp: """
-      Two jobs go on a queue of width 1. Each overrides isFinished, and makes it true when its \
-      work ends.
-      """
-  ) { stage in
+  static let silent = Scene("Saying when we have finished") { stage in
     let first = stage.lane("first").job(SilentJob.init)
     let second = stage.lane("second").job(SilentJob.init)
     let timeline = run([first, second], width: 1, on: stage)
@@ -20,10 +14,7 @@ extension Scene {
       given: first.isFinished, timeline.count(.finished) == 0, timeline.count(.started) == 1)
   }
 
-  static let notifying = Scene(
-    "Telling the queue",
-    setUp: "Now the jobs have a base class that sends notifications with each change of state."
-  ) { stage in
+  static let notifying = Scene("Telling the queue") { stage in
     let first = stage.lane("first").job(Job.init)
     let second = stage.lane("second").job(Job.init)
     let timeline = run([first, second], width: 1, on: stage)
@@ -36,12 +27,7 @@ extension Scene {
       given: gap > 0, timeline.peak(.working) == 1, timeline.count(.finished) == 2)
   }
 
-  static let readyWithoutSuper = Scene(
-    "isReady without super",
-    setUp: """
-      "serve" depends on "cook", on a queue of width 2. Its isReady does not ask super.
-      """
-  ) { stage in
+  static let readyWithoutSuper = Scene("isReady without super") { stage in
     let gap = cookAndServe(with: DependencyIgnoringJob.init, on: stage)
     // Apple requires `super.isReady`, and doesn't say what a queue does without it.
     let claim =
@@ -58,10 +44,7 @@ extension Scene {
     try stage.conclude(claim, given: stage.timeline.time(.result, "cook").isFinite)
   }
 
-  static let readyWithSuper = Scene(
-    "isReady with super",
-    setUp: "We run the same two jobs, but now isReady is super.isReady && state == .ready."
-  ) { stage in
+  static let readyWithSuper = Scene("isReady with super") { stage in
     let gap = cookAndServe(with: Job.init, on: stage)
     try stage.conclude(
       "Serving began \(ms(gap)) after cooking ended, although the queue always had room for it.",

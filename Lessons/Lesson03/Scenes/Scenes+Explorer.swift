@@ -2,13 +2,7 @@ import Interleavings
 import LessonKit
 
 extension Scene {
-  static let everySchedule = Scene(
-    "Every schedule",
-    setUp: """
-      Now start() sends the work to a global queue, and then sets executing. It nearly always does \
-      that before the work ends. We let one thread run at a time, and try every order.
-      """
-  ) { stage in
+  static let everySchedule = Scene("Every schedule") { stage in
     let racing = explore(RacingJob.init)
     let orderly = explore(OrderlyJob.init)
     let table = ScheduleTable(of: racing.findings.first?.steps ?? [])

@@ -2,23 +2,14 @@ import Foundation
 import LessonKit
 
 extension Scene {
-  static let lostUpdate = Scene(
-    "A lost update",
-    setUp: """
-      Two operations each add 1 to a counter that starts at 0. We pause each of them between its \
-      read and its write, as the system may do at any time.
-      """
-  ) { stage in
+  static let lostUpdate = Scene("A lost update") { stage in
     let total = addTwice(to: UnguardedCounter(), on: stage)
     try stage.conclude(
       "Both read 0, so both wrote 1. Two additions left the counter at \(total).",
       given: total == 1)
   }
 
-  static let noBarrier = Scene(
-    "A concurrent queue",
-    setUp: "We do the same, but every read and write goes through sync on a concurrent queue."
-  ) { stage in
+  static let noBarrier = Scene("A concurrent queue") { stage in
     let total = addTwice(to: NoBarrierCounter(), on: stage)
     try stage.conclude(
       """
@@ -28,20 +19,14 @@ extension Scene {
       given: total == 1)
   }
 
-  static let barrier = Scene(
-    "A barrier",
-    setUp: "We use the same queue, with flags: .barrier on the write."
-  ) { stage in
+  static let barrier = Scene("A barrier") { stage in
     let total = addTwice(to: BarrierCounter(), on: stage)
     try stage.conclude(
       "The second writer had to wait until the first had written. The counter says \(total).",
       given: total == 2, stage.timeline.peak(.working) == 1)
   }
 
-  static let costs = Scene(
-    "A lock, and what each costs",
-    setUp: "We do the same with an NSLock. Then we time a read and a write through each guard."
-  ) { stage in
+  static let costs = Scene("A lock, and what each costs") { stage in
     let total = addTwice(to: LockedCounter(), on: stage)
     let queueTime = nanosecondsToReadAndWrite(BarrierCounter())
     let lockTime = nanosecondsToReadAndWrite(LockedCounter())
@@ -56,13 +41,7 @@ extension Scene {
       given: total == 2, stage.timeline.peak(.working) == 1)
   }
 
-  static let notifyingUnderLock = Scene(
-    "Too much inside the lock",
-    setUp: """
-      Two jobs guard their state with a lock, and each has its own queue. One sends its \
-      notifications inside the lock, and the other outside it.
-      """
-  ) { stage in
+  static let notifyingUnderLock = Scene("Too much inside the lock") { stage in
     let lane = stage.lane("inside")
     let inside = NotifyingUnderLockJob { done in
       lane.work(for: 0.1) {
@@ -87,13 +66,7 @@ extension Scene {
       timeline.count(.resumed) == 0)
   }
 
-  static let executingAfterMain = Scene(
-    "A correct lock, but the wrong order",
-    setUp: """
-      The work of two jobs ends inside main(), as it does when the result is in a cache. One \
-      start() sets executing after it calls main(), and the other before.
-      """
-  ) { stage in
+  static let executingAfterMain = Scene("A correct lock, but the wrong order") { stage in
     let after = LateExecutingJob(work: workThatEndsInsideMain(in: stage.lane("after")))
     let before = Job(work: workThatEndsInsideMain(in: stage.lane("before")))
     stage.queue(width: 1).addOperation(stage.lane("after").watch(after))

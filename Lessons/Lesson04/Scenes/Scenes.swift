@@ -2,12 +2,7 @@ import Foundation
 import LessonKit
 
 extension Scene {
-  static let plainOperation = Scene(
-    "A sum in a plain Operation",
-    setUp: """
-      The calculator replies through a callback. The operation's completionBlock prints the result.
-      """
-  ) { stage in
+  static let plainOperation = Scene("A sum in a plain Operation") { stage in
     let sum = Problem.all[0].makeSum(PlainSum.self, on: stage)
     stage.queue().addOperation(sum)
     // Foundation doesn't promise how soon the block runs, so the calculator waits for it.
@@ -24,13 +19,7 @@ extension Scene {
       given: stage.printed == ["2 + 3 has no result"], sum.result == 5)
   }
 
-  static let fiveSums = Scene(
-    "Five sums in an AsyncOperation",
-    setUp: """
-      Five operations go on a queue with room for all of them: 2 + 3, 5 + 3, 1 + 7, 12 + 34 and \
-      99 + 99. The calculator takes a different time for each.
-      """
-  ) { stage in
+  static let fiveSums = Scene("Five sums in an AsyncOperation") { stage in
     let sums = Problem.all.map { $0.makeSum(AsyncSumOperation.self, on: stage) }
     stage.queue().addOperations(sums, waitUntilFinished: false)
     stage.play()
@@ -58,10 +47,7 @@ extension Scene {
       given: stage.printed.sorted() == linesInReplyOrder.sorted())
   }
 
-  static let neverFinishing = Scene(
-    "Without the line that finishes",
-    setUp: "We run the same five sums, but the call to finish() is deleted."
-  ) { stage in
+  static let neverFinishing = Scene("Without the line that finishes") { stage in
     let sums = Problem.all.map { $0.makeSum(NeverFinishingSum.self, on: stage) }
     stage.queue().addOperations(sums, waitUntilFinished: false)
     stage.play()
@@ -76,12 +62,7 @@ extension Scene {
       given: storedCount == 5, stage.printed.isEmpty)
   }
 
-  static let finishingEarly = Scene(
-    "Finishing one line too early",
-    setUp: """
-      This operation calls finish() and then stores its result. We pause it between the two lines.
-      """
-  ) { stage in
+  static let finishingEarly = Scene("Finishing one line too early") { stage in
     let sum = Problem.all[0].makeSum(EarlyFinishingSum.self, on: stage)
     let mayContinue = DispatchSemaphore(value: 0)
     sum.pause = {

@@ -5,10 +5,7 @@ import PictureKit
 extension Scene {
   static let careless = Scene(
     "Handling only success",
-    setUp: """
-      Four real downloads go on a queue of width 1. The server runs inside this lesson. It answers \
-      the second request with a 404, and drops the third connection halfway.
-      """
+    setUp: "The server runs inside this lesson. It also drops the third connection halfway."
   ) { stage in
     let server = try PictureServer()
     defer { server.stop() }
@@ -55,13 +52,7 @@ extension Scene {
     }
   }
 
-  static let everyPathFinishes = Scene(
-    "Every path finishes",
-    setUp: """
-      Six downloads go on a queue of width 2. One is slow, one gets a 404, and one is dropped \
-      halfway.
-      """
-  ) { stage in
+  static let everyPathFinishes = Scene("Every path finishes") { stage in
     let server = try PictureServer()
     defer { server.stop() }
     let items = [
@@ -100,13 +91,7 @@ extension Scene {
     }
   }
 
-  static let cancelled = Scene(
-    "A server that never answers",
-    setUp: """
-      Two downloads go on a queue of width 1. The server never answers the first request, so we \
-      cancel that operation.
-      """
-  ) { stage in
+  static let cancelled = Scene("A server that never answers") { stage in
     let server = try PictureServer()
     defer { server.stop() }
     let items = [
@@ -137,10 +122,7 @@ extension Scene {
   }
 
   static func ownAddresses(_ addresses: [String]) -> Scene {
-    Scene(
-      "Your own addresses",
-      setUp: "The lesson's Download operation fetches each address, on a queue of width 2."
-    ) { stage in
+    Scene("Your own addresses") { stage in
       var items: [DownloadBatch.Item] = []
       for (index, address) in addresses.enumerated() {
         guard let url = webURL(from: address) else {

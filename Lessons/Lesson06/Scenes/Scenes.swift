@@ -2,13 +2,7 @@ import Foundation
 import LessonKit
 
 extension Scene {
-  static let blocks = Scene(
-    "Lesson 01 again",
-    setUp: """
-      Two BlockOperations go on a queue of width 1. Each prints a line, and starts slow work that \
-      prints another.
-      """
-  ) { stage in
+  static let blocks = Scene("Lesson 01 again") { stage in
     let timeline = runTwoJobs(madeBy: blockJob, on: stage)
     try stage.conclude(
       """
@@ -17,12 +11,7 @@ extension Scene {
       given: stage.printed == ["sync 1", "sync 2", "async 1", "async 2"])
   }
 
-  static let completions = Scene(
-    "A closure that is given a completion handler",
-    setUp: """
-      We run the same program, but each closure is given done, and calls it after its second line.
-      """
-  ) { stage in
+  static let completions = Scene("A closure that is given a completion handler") { stage in
     let timeline = runTwoJobs(madeBy: completionJob, on: stage)
     let gap = timeline.time(.started, "job 2") - timeline.time(.result, "job 1")
     try stage.conclude(
@@ -33,13 +22,7 @@ extension Scene {
       given: stage.printed == ["sync 1", "async 1", "sync 2", "async 2"])
   }
 
-  static let calledTwice = Scene(
-    "A completion handler that is called twice",
-    setUp: """
-      This API calls back twice: first with a cached result, and then with a fresh one. We call \
-      done both times.
-      """
-  ) { stage in
+  static let calledTwice = Scene("A completion handler that is called twice") { stage in
     let lane = stage.lane("twice")
     let operation = CompletionOperation { done in
       lane.work(for: 0.1) {
@@ -58,10 +41,7 @@ extension Scene {
       given: timeline.count(.finished) == 2, timeline.time(.started, "next") < freshResult)
   }
 
-  static let neverCalled = Scene(
-    "A completion handler that is never called",
-    setUp: "This API calls back only if it succeeds, and this time it fails."
-  ) { stage in
+  static let neverCalled = Scene("A completion handler that is never called") { stage in
     let lane = stage.lane("never")
     let operation = CompletionOperation { _ in
       lane.begin()
@@ -76,13 +56,7 @@ extension Scene {
       given: timeline.count(.started) == 1, timeline.count(.finished) == 0)
   }
 
-  static let waitingOnMain = Scene(
-    "Waiting on the main thread",
-    setUp: """
-      An animation's closure must run on the main queue. The main thread adds the operation, and \
-      waits until the queue is empty.
-      """
-  ) { stage in
+  static let waitingOnMain = Scene("Waiting on the main thread") { stage in
     let mainThread = stage.lane("main thread")
     let animation = makeAnimation(on: stage)
     DispatchQueue.main.async {
@@ -108,13 +82,7 @@ extension Scene {
       given: timeline.count(.workBegan) == 0, timeline.count(.resumed) == 0)
   }
 
-  static let notWaitingOnMain = Scene(
-    "Saying what comes next",
-    setUp: """
-      We run the same animation. The main thread does not wait: it sets a completionBlock and \
-      returns.
-      """
-  ) { stage in
+  static let notWaitingOnMain = Scene("Saying what comes next") { stage in
     let animation = makeAnimation(on: stage)
     DispatchQueue.main.async {
       animation.completionBlock = {

@@ -2,13 +2,7 @@ import Foundation
 import LessonKit
 
 extension Scene {
-  static let cancelWhileRunning = Scene(
-    "cancel() finishes: while running",
-    setUp: """
-      Two jobs go on a queue of width 1. Their cancel() calls finish(). We cancel the first while \
-      its work is in progress.
-      """
-  ) { stage in
+  static let cancelWhileRunning = Scene("cancel() finishes: while running") { stage in
     let first = stage.lane("first").job(FinishesOnCancel.init, seconds: 0.3)
     let second = stage.lane("second").job(FinishesOnCancel.init, seconds: 0.3)
     cancel(first, named: "first", at: 0.1, on: stage)
@@ -22,13 +16,7 @@ extension Scene {
       given: timeline.peak(.working) == 2)
   }
 
-  static let cancelWhileQueued = Scene(
-    "cancel() finishes: while queued",
-    setUp: """
-      We cancel a job of the same class before its queue has started it. This runs in a child \
-      process, whose allocator overwrites the memory that it frees.
-      """
-  ) { stage in
+  static let cancelWhileQueued = Scene("cancel() finishes: while queued") { stage in
     let trial = try CrashTrial()
     // An Objective-C exception would add a long backtrace.
     for line in trial.lines.prefix(8) { stage.print(line) }
@@ -47,13 +35,7 @@ extension Scene {
       given: trial.reachedCancel)
   }
 
-  static let neverFinishes = Scene(
-    "The fix that causes the other fault",
-    setUp: """
-      Now finish() acts only if the operation is executing. Three jobs go on a queue of width 1, \
-      and we cancel the second while it waits.
-      """
-  ) { stage in
+  static let neverFinishes = Scene("The fix that causes the other fault") { stage in
     let jobs: [RecordedJob] = ["first", "second", "third"].map { name in
       let lane = stage.lane(name)
       return lane.job { work in RecordedJob(in: lane, work: work) }
@@ -75,13 +57,7 @@ extension Scene {
       timeline.time(.workBegan, "second").isInfinite)
   }
 
-  static let everyOrder = Scene(
-    "Correct in every order",
-    setUp: """
-      Four jobs with the lesson's base class go on a queue of width 1. We cancel one after it has \
-      finished, one during its work, and one before it starts.
-      """
-  ) { stage in
+  static let everyOrder = Scene("Correct in every order") { stage in
     let after = stage.lane("after").job(Job.init, seconds: 0.15)
     let during = stage.lane("during").job(Job.init, seconds: 0.15)
     let before = stage.lane("before").job(Job.init, seconds: 0.15)
@@ -106,13 +82,7 @@ extension Scene {
       timeline.time(.finished, "during") > endOfWork)
   }
 
-  static let missedCancel = Scene(
-    "A cancel that comes too soon",
-    setUp: """
-      We cancel two uploads after they have begun, but before main() has received the closure that \
-      stops them. One overrides cancel(), and the other uses the library's onCancel.
-      """
-  ) { stage in
+  static let missedCancel = Scene("A cancel that comes too soon") { stage in
     let uploads: [(name: String, operation: Operation)] = [
       ("override", RacyUpload(uploader: slowUploader(in: stage.lane("override"), on: stage))),
       ("onCancel", Upload(uploader: slowUploader(in: stage.lane("onCancel"), on: stage))),

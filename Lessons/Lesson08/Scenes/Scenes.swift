@@ -4,13 +4,7 @@ import LessonKit
 import PictureKit
 
 extension Scene {
-  static let callbacks = Scene(
-    "Nested callbacks",
-    setUp: """
-      Three pictures are downloaded, resized and tilt-shifted. Each step runs inside the callback \
-      of the step before it.
-      """
-  ) { stage in
+  static let callbacks = Scene("Nested callbacks") { stage in
     let routes: [Route] = [.held(1), .held(2), .held(3)]
     let recorder = try PipelineRecorder(routes, on: stage)
     defer { recorder.server.stop() }
@@ -37,12 +31,7 @@ extension Scene {
       given: !miniatures.value.contains(nil), mostDownloads == 3)
   }
 
-  static let plainDependencies = Scene(
-    "A dependency only means \"after\"",
-    setUp: """
-      Each resize depends on its download. The first download gets a 404, and we cancel the second.
-      """
-  ) { stage in
+  static let plainDependencies = Scene("A dependency only means \"after\"") { stage in
     let routes: [Route] = [.missing, .held(2)]
     let recorder = try PipelineRecorder(routes, steps: ["download", "resize"], on: stage)
     defer { recorder.server.stop() }
@@ -75,13 +64,7 @@ extension Scene {
       given: runsWithoutData.count == 2, !resizes[1].isCancelled)
   }
 
-  static let pipeline = Scene(
-    "A pipeline",
-    setUp: """
-      Now each of three pictures has a chain of operations. Downloads go on a queue of width 2, \
-      and filters on another queue of width 1.
-      """
-  ) { stage in
+  static let pipeline = Scene("A pipeline") { stage in
     let recorder = try PipelineRecorder([.slow(1), .slow(2), .slow(3)], on: stage)
     defer { recorder.server.stop() }
     let pipelines = recorder.startPipelines()
@@ -115,13 +98,7 @@ extension Scene {
       given: mostDownloads <= 2, changedCount == 3)
   }
 
-  static let failuresPassedDown = Scene(
-    "Failures are passed down the chain",
-    setUp: """
-      We run the same pipeline. The first download gets a 404, we cancel the second, and the third \
-      succeeds.
-      """
-  ) { stage in
+  static let failuresPassedDown = Scene("Failures are passed down the chain") { stage in
     let recorder = try PipelineRecorder([.missing, .held(2), .picture(3)], on: stage)
     defer { recorder.server.stop() }
     let pipelines = recorder.startPipelines()

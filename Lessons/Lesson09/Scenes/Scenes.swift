@@ -2,12 +2,7 @@ import Foundation
 import LessonKit
 
 extension Scene {
-  static let unstructured = Scene(
-    "A task inside a block",
-    setUp: """
-      Two block operations go on a queue of width 1. Each starts a Task that awaits some work.
-      """
-  ) { stage in
+  static let unstructured = Scene("A task inside a block") { stage in
     let queue = stage.queue(width: 1)
     queue.isSuspended = true
     for name in ["first", "second"] {
@@ -30,13 +25,7 @@ extension Scene {
       given: timeline.peak(.working) == 2, timeTooEarly > 0)
   }
 
-  static let earlyCancel = Scene(
-    "A cancel that comes before the task",
-    setUp: """
-      Two operations run a task each, and both pass a cancellation on to it. One stores the task \
-      and overrides cancel(), and the other uses onCancel. We cancel each just as main() begins.
-      """
-  ) { stage in
+  static let earlyCancel = Scene("A cancel that comes before the task") { stage in
     let operations: [(name: String, operation: Operation)] = [
       ("stored", PausedStoredTaskOperation("stored", on: stage)),
       ("onCancel", PausedTaskOperation("onCancel", on: stage)),
@@ -62,13 +51,7 @@ extension Scene {
       given: wastedTime.isFinite, timeline.time(.failure, "onCancel").isFinite)
   }
 
-  static let awaiting = Scene(
-    "Cancelling the task that waits",
-    setUp: """
-      Two tasks await an operation each. "plain" uses only a continuation, and "handler" adds a \
-      cancellation handler. We cancel both tasks.
-      """
-  ) { stage in
+  static let awaiting = Scene("Cancelling the task that waits") { stage in
     let plain = TaskOperation(work: pretendJob("plain", seconds: 0.35, on: stage))
     let handler = TaskOperation(work: pretendJob("handler", seconds: 0.35, on: stage))
     stage.lane("plain").watch(plain)
@@ -102,13 +85,7 @@ extension Scene {
       timeline.time(.failure, "handler") < timeline.time(.result, "plain"))
   }
 
-  static let oneCaller = Scene(
-    "Two at a time, both ways",
-    setUp: """
-      Four jobs must run, no more than two at once. A queue runs one set of such jobs, and a task \
-      group runs another.
-      """
-  ) { stage in
+  static let oneCaller = Scene("Two at a time, both ways") { stage in
     let timeline = runBothWays(callers: [""], durations: [0.2, 0.08, 0.16, 0.12], on: stage)
     let mostOnQueue = timeline.peak(.working, prefix: "queue")
     let mostInGroup = timeline.peak(.working, prefix: "group")
@@ -120,10 +97,7 @@ extension Scene {
       given: mostOnQueue == 2, mostInGroup == 2, timeline.count(.result) == 8)
   }
 
-  static let twoCallers = Scene(
-    "A second caller",
-    setUp: "We use the same two functions. Now screens A and B each call them, with two jobs."
-  ) { stage in
+  static let twoCallers = Scene("A second caller") { stage in
     let timeline = runBothWays(callers: ["A", "B"], durations: [0.2, 0.12], on: stage)
     let mostOnQueue = timeline.peak(.working, prefix: "queue")
     let mostInGroups = timeline.peak(.working, prefix: "group")

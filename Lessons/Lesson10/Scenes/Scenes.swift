@@ -3,13 +3,7 @@ import Foundation
 import LessonKit
 
 extension Scene {
-  static let fixedGroup = Scene(
-    "A last child that depends on the others",
-    setUp: """
-      An album fetches its cover and its index. When the index arrives, it adds the two photos \
-      that it lists.
-      """
-  ) { stage in
+  static let fixedGroup = Scene("A last child that depends on the others") { stage in
     startAlbum(FixedGroup.self, on: stage)
     stage.play()
 
@@ -21,10 +15,7 @@ extension Scene {
       given: timeTooEarly > 0, albumFinished < timeline.time(.result, "photo 1"))
   }
 
-  static let countingGroup = Scene(
-    "A group that counts",
-    setUp: "Now the same album is a group that counts its unfinished children."
-  ) { stage in
+  static let countingGroup = Scene("A group that counts") { stage in
     startAlbum(Group.self, on: stage)
     stage.play()
 
@@ -38,10 +29,7 @@ extension Scene {
       timeline.time(.finished, "album") > timeline.last(.result))
   }
 
-  static let cancelledGroup = Scene(
-    "Cancelling the parent",
-    setUp: "We cancel the album while its photos are downloading. Each takes a moment to stop."
-  ) { stage in
+  static let cancelledGroup = Scene("Cancelling the parent") { stage in
     let album = startAlbum(Group.self, on: stage)
     stage.after(0.2) {
       stage.lane("album").record(.cancelled)
@@ -62,10 +50,7 @@ extension Scene {
 
   static let longChain = Scene(
     "Many steps in a row",
-    setUp: """
-      Empty steps run one after another. First they are a chain of dependencies on one queue. Then \
-      we give them to a queue one at a time.
-      """
+    setUp: "After the chain, we give the same steps to a queue one at a time."
   ) { stage in
     func measure(stepCount: Int) throws -> SequenceTimes {
       let times = try SequenceTimes(stepCount: stepCount, on: stage)
@@ -93,11 +78,7 @@ extension Scene {
   }
 
   static let retry = Scene(
-    "Retry with backoff",
-    setUp: """
-      A server is unreachable three times, and then answers. The first pause is one second, on a \
-      clock where a second takes 50 ms.
-      """
+    "Retry with backoff", setUp: "It runs on a clock where a second takes 50 ms."
   ) { stage in
     let clock = stage.fastClock(seconds: 11)
     let server = UnreliableServer(clock: clock, on: stage)
@@ -116,14 +97,7 @@ extension Scene {
       given: server.pauses == [1, 2, 4], retry.outcome?.value != nil)
   }
 
-  static let timeout = Scene(
-    "Three jobs with three seconds each",
-    setUp: """
-      Three jobs wait behind a busy job, on a queue of width 1. "eager" and "fair" need two \
-      seconds, and "slow" needs five. The timer of "eager" starts when it is added to the queue. \
-      The other two are each inside a Timeout.
-      """
-  ) { stage in
+  static let timeout = Scene("Three jobs with three seconds each") { stage in
     let clock = stage.fastClock(seconds: 11)
     let limit = Duration.seconds(3)
     let busy = PretendWork("busy", seconds: 0.202, on: stage)
@@ -150,13 +124,7 @@ extension Scene {
       isTimeout(slow.outcome))
   }
 
-  static let restart = Scene(
-    "A timer that starts again",
-    setUp: """
-      A search field searches after two seconds without a key. The user presses three keys, one \
-      second apart. Each key restarts the timer.
-      """
-  ) { stage in
+  static let restart = Scene("A timer that starts again") { stage in
     let clock = stage.fastClock(seconds: 6)
     let search = stage.lane("search")
     let debouncer = Debouncer(delay: .seconds(2), clock: clock) {

@@ -2,13 +2,7 @@ import Foundation
 import LessonKit
 
 extension Scene {
-  static let sleepOnCorrectClass = Scene(
-    "A test that sleeps",
-    setUp: """
-      The test starts a correct operation, sleeps for 200 ms, and then checks it. On a quiet \
-      machine the service takes 80 ms. On a busy one it takes 300 ms.
-      """
-  ) { stage in
+  static let sleepOnCorrectClass = Scene("A test that sleeps") { stage in
     let quiet = SleepingTestRun("quiet", of: .correct, serviceSeconds: 0.08, on: stage)
     let busy = SleepingTestRun("busy", of: .correct, serviceSeconds: 0.3, on: stage)
     stage.play()
@@ -27,10 +21,7 @@ extension Scene {
       given: quietVerdict == .accepted, busyVerdict == .rejected(reason: "it didn't finish"))
   }
 
-  static let sleepOnBrokenClass = Scene(
-    "The same test, on a broken class",
-    setUp: "This operation finishes as soon as it has asked, as in Lesson 01."
-  ) { stage in
+  static let sleepOnBrokenClass = Scene("The same test, on a broken class") { stage in
     let broken = SleepingTestRun("broken", of: .finishesEarly, serviceSeconds: 0.08, on: stage)
     stage.play()
     let verdict = try broken.reportVerdict(on: stage)
@@ -47,10 +38,8 @@ extension Scene {
 
   static let heldReply = Scene(
     "A test that holds the reply",
-    setUp: """
-      Now the test controls the service. It checks once before it replies, and once after. We run \
-      it \(RepeatedTest.runsPerVersion) times on a correct class, and on each of three broken ones.
-      """
+    setUp:
+      "We run it \(RepeatedTest.runsPerVersion) times on a correct class, and on each of three broken ones."
   ) { stage in
     let results = RepeatedTest(on: stage) { version in try heldTest(of: version) }
     try stage.conclude(
@@ -62,10 +51,7 @@ extension Scene {
       given: results.acceptedVersions == [.correct, .storesLate], results.isConsistent)
   }
 
-  static let probeInsideFinish = Scene(
-    "Checking from inside finish()",
-    setUp: "We add a second test, which reads the result from inside finish()."
-  ) { stage in
+  static let probeInsideFinish = Scene("Checking from inside finish()") { stage in
     let results = RepeatedTest(on: stage) { version in
       try heldTest(of: version)
       try probingTest(of: version)

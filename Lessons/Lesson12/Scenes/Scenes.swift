@@ -6,12 +6,7 @@ private let naiveTrial = Locked<ScrollTrial?>(nil)
 
 extension Scene {
   static let naive = Scene(
-    "A download for every row",
-    setUp: """
-      A list has twelve items, and three fit on the screen. We open it, scroll to the end faster \
-      than the server answers, and jump back to the top. The user looks at only four different \
-      pictures. Each row starts a real download when it appears, on a queue of width 2.
-      """
+    "A download for every row", setUp: "The downloads are real, and their queue has a width of 2."
   ) { stage in
     let network = try RecordedNetwork(on: stage)
     defer { network.server.stop() }
@@ -31,10 +26,7 @@ extension Scene {
       given: network.downloadCount == 15, trial.wrongPictureCount > 0)
   }
 
-  static let withLoader = Scene(
-    "The same scroll, with a loader",
-    setUp: "Now the rows ask a loader, which shares, cancels and caches the downloads."
-  ) { stage in
+  static let withLoader = Scene("The same scroll, with a loader") { stage in
     let network = try RecordedNetwork(on: stage)
     defer { network.server.stop() }
     let loader = ImageLoader(
@@ -59,14 +51,7 @@ extension Scene {
       percentSaved > 0, trial.wrongPictureCount == 0, trial.endsWithCorrectPictures)
   }
 
-  static let priority = Scene(
-    "A visible row goes before the prefetches",
-    setUp: """
-      On a queue of width 1, the app prefetches pictures 1 to 5: it asks for them in case the user \
-      scrolls further. While the first is downloading, the row of picture 4 becomes visible and \
-      asks too.
-      """
-  ) { stage in
+  static let priority = Scene("A visible row goes before the prefetches") { stage in
     let network = try RecordedNetwork(on: stage)
     defer { network.server.stop() }
     let loader = ImageLoader(width: 1, cacheCount: 8, makeDownload: network.makeDownload)
@@ -99,10 +84,7 @@ extension Scene {
       given: order.first == 1, network.downloadCount == 5)
   }
 
-  static let cache = Scene(
-    "A cache with room for two",
-    setUp: "We load pictures 1, 2, 1, 3, 1 and 2, each after the one before has arrived."
-  ) { stage in
+  static let cache = Scene("A cache with room for two") { stage in
     let network = try RecordedNetwork(on: stage)
     defer { network.server.stop() }
     network.release(1...3)

@@ -4,11 +4,7 @@ import LessonKit
 extension Scene {
   static let lastTicket = Scene(
     "The last ticket",
-    setUp: """
-      An actor has one ticket. It checks that a ticket is left, awaits the payment, and then takes \
-      the ticket. Ada asks for it, and Ben asks while Ada is paying. A second actor takes the \
-      ticket before it awaits.
-      """
+    setUp: "After that, we try a second actor, which takes the ticket before it awaits."
   ) { stage in
     let careless = CarelessBoxOffice()
     let careful = BoxOffice()
@@ -40,13 +36,7 @@ extension Scene {
       given: sold == 2, sales.value.count == 3)
   }
 
-  static let sharedRequest = Scene(
-    "Three callers, one request",
-    setUp: """
-      Three callers ask an actor for an exchange rate, before the server has answered the first. \
-      One actor stores the rate when it arrives. The other stores the task that fetches it.
-      """
-  ) { stage in
+  static let sharedRequest = Scene("Three callers, one request") { stage in
     @Sendable func server(for name: String) -> FetchRate {
       let count = Locked(0)
       return {
@@ -85,10 +75,8 @@ extension Scene {
 
   static let starvation = Scene(
     "A semaphore in a task",
-    setUp: """
-      Many tasks wait at a door, and then one more task opens it. The first door is a semaphore, \
-      and the second is an actor. Each experiment runs in a process of its own.
-      """
+    setUp:
+      "After that, they wait for an actor instead. Each experiment runs in a process of its own."
   ) { stage in
     let count = Starvation.taskCount
     let blocking = try Starvation.run("semaphore")
@@ -108,13 +96,7 @@ extension Scene {
 
   // Computed, because Swift 6.0 overlooks an actor's isolation in a stored property's closure.
   static var fourGuards: Scene {
-    Scene(
-      "Four ways to guard a counter",
-      setUp: """
-        Four tasks each add 1 to a counter, 10,000 times. We guard the counter with a lock, a Mutex, \
-        an Atomic and an actor.
-        """
-    ) { stage in
+    Scene("Four ways to guard a counter") { stage in
       var totals: [Int] = []
       func measure(
         _ name: String, add: @escaping @Sendable () async -> Void,
@@ -153,11 +135,7 @@ extension Scene {
   }
 
   static let sanitizer = Scene(
-    "What Thread Sanitizer sees",
-    setUp: """
-      Two threads both sell the last ticket. The first program has no lock. The second looks under \
-      a lock, and then takes under the lock. We compile both with Thread Sanitizer.
-      """
+    "What Thread Sanitizer sees", setUp: "We compile both with Thread Sanitizer, and run them."
   ) { stage in
     let runs: [ChildProcess] = try SamplePrograms.open { programs in
       let build = try programs.compile("-sanitize=thread", "TwoBugs.swift", "-o", "program")

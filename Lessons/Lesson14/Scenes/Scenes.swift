@@ -2,13 +2,7 @@ import Foundation
 import LessonKit
 
 extension Scene {
-  static let inheritedCallback = Scene(
-    "A callback from an old library",
-    setUp: """
-      A @MainActor class gives a closure to a library that was compiled in Swift 5 mode. The \
-      closure sets a property. The library calls it on another thread. We compile and run that.
-      """
-  ) { stage in
+  static let inheritedCallback = Scene("A callback from an old library") { stage in
     let runs: [ChildProcess] = try SamplePrograms.open { programs in
       _ = try programs.compile(
         "-swift-version", "5", "-parse-as-library", "-emit-module", "-c", "OldLibrary.swift")
@@ -31,14 +25,7 @@ extension Scene {
       given: hasRaced || runs[0].hasCrashed, runs[1].lines == ["Changed on the main thread."])
   }
 
-  static let delegates = Scene(
-    "Three ways to silence the compiler",
-    setUp: """
-      A library calls its delegate on its own thread, and the delegate is a @MainActor class. One \
-      class conforms with @preconcurrency. One calls MainActor.assumeIsolated. One starts a Task on \
-      the main actor. All three compile.
-      """
-  ) { stage in
+  static let delegates = Scene("Three ways to silence the compiler") { stage in
     let runs = try ["@preconcurrency", "assumeIsolated", "Task"].map { name in
       let run = try ChildProcess(experiment: name)
       stage.print("\(name): \(run.hasCrashed ? run.summary : "It ran to its end.")")
@@ -54,10 +41,7 @@ extension Scene {
 
   static let frozenTask = Scene(
     "Slow work in a Task",
-    setUp: """
-      A @MainActor class makes a slow calculation inside Task { }, and the user taps a button. Then \
-      it makes the calculation on a global queue, and the user taps again.
-      """
+    setUp: "After that, it makes the calculation on a global queue, and the user taps again."
   ) { stage in
     for name in ["Task", "global"] {
       let work = stage.lane("work in \(name)")
@@ -92,10 +76,7 @@ extension Scene {
 
   static let mainActorByDefault = Scene(
     "An operation in a new Xcode project",
-    setUp: """
-      We compile a plain subclass of Operation with the main actor as the default isolation, and \
-      add it to a queue. Then we mark the class nonisolated.
-      """
+    setUp: "After that, we mark the class nonisolated, and compile it again."
   ) { stage in
     let results: [String] = try SamplePrograms.open { programs in
       try ["FIXED", "FAULTY"].map { version in
@@ -120,13 +101,7 @@ extension Scene {
       """)
   }
 
-  static let sending = Scene(
-    "Giving an object away",
-    setUp: """
-      A function makes an object of an ordinary class, which is not Sendable, and passes it to an \
-      actor. A second version also changes the object after that. We compile both.
-      """
-  ) { stage in
+  static let sending = Scene("Giving an object away") { stage in
     let builds = try SamplePrograms.open { programs in
       try ["GIVES_IT_AWAY", "USES_IT_AGAIN"].map { version in
         try programs.compile("-swift-version", "6", "-D", version, "-c", "Draft.swift")

@@ -4,11 +4,7 @@ import LessonKit
 extension Scene {
   static let plain = Scene(
     "Just await it",
-    setUp: """
-      Four tests say what the loader must do: share a download, keep to its width, prefer visible \
-      rows, and cancel what nobody wants. We run them on the loader with a queue, and on one that \
-      only awaits each download.
-      """
+    setUp: "For comparison, the same tests also run on the loader that has a queue."
   ) { stage in
     let queue = score(QueueLoader.self, on: stage)
     let plain = score(PlainLoader.self, on: stage)
@@ -20,10 +16,7 @@ extension Scene {
       given: queue.count == 4, plain == ["cancel"])
   }
 
-  static let sharing = Scene(
-    "Sharing a task",
-    setUp: "Now an actor keeps one task for each picture, and all callers await that task."
-  ) { stage in
+  static let sharing = Scene("Sharing a task") { stage in
     let kept = score(SharingLoader.self, on: stage)
     try stage.conclude(
       """
@@ -33,14 +26,7 @@ extension Scene {
       given: kept == ["share"])
   }
 
-  static let rebuilt = Scene(
-    "Building the queue again",
-    setUp: """
-      We add a turnstile for the width and the priority, and count each download's callers. Then \
-      both loaders get the same requests: A, a prefetch of B, and C. While A is downloading, its row \
-      scrolls away.
-      """
-  ) { stage in
+  static let rebuilt = Scene("Building the queue again") { stage in
     let kept = score(TaskLoader.self, on: stage)
     let loaders: [(String, any Loader.Type)] = [
       ("queue", QueueLoader.self), ("tasks", TaskLoader.self),
@@ -76,10 +62,7 @@ extension Scene {
 
   static let cost = Scene(
     "What each one costs",
-    setUp: """
-      Each loader gets 1,000 requests for different pictures, 20 at a time. The downloads take no \
-      time, so we measure only the loader. The best of three rounds counts.
-      """
+    setUp: "The requests are for different pictures, 20 at a time. The best of three rounds counts."
   ) { stage in
     var best = (queue: Double.infinity, tasks: Double.infinity)
     for _ in 1...3 {
