@@ -24,4 +24,14 @@ final class MigrationTests: GradingCase {
     expectText(filled, has: "Zoë,Submitted,50.00")
     XCTAssertEqual(try result("moodle.csv"), filled)
   }
+
+  func testStoredNotesBecomeFacts() throws {
+    try submit(["ada/\(sum)": "passes"])
+    var book = try grade().gradebook
+    book.students[0].notes = ["Late.", "Handed in by the group A.B.", "No answer file was found."]
+    book.students[0].adjustments = ["Exercise 04: Set to 6. Seen in person"]
+    FactsAsNotes.upgrade(&book)
+    XCTAssertEqual(book.students[0].facts, [.late, .inGroup(name: "A.B"), .markedByHand])
+    XCTAssertEqual(book.students[0].notes, ["No answer file was found."])
+  }
 }

@@ -55,6 +55,27 @@ final class RosterTests: GradingCase {
       try returnedFiles(), ["bo_2_11_\(sum)", "okaforada_1_20_\(sum)", "zed_9_12_\(sum)"])
   }
 
+  func testOnlyAMarkByHandExportsAnAbsentStudentWhateverACommentSays() throws {
+    try submit(["okaforada_1_10_\(sum)": "passes"])
+    let roster = try file(
+      "roster.csv",
+      """
+      Student,ID,Section,Week 2 (71)
+      Points Possible,,,10
+      "Okafor, Ada",1,A,
+      "Berg, Bo",2,A,
+      "Marin, Chela",3,A,
+      """)
+    let rows = "student,exercise,points,comment\n2,,,Set to be excused\n3,,0,No reply"
+    let adjustments = try file("adjust.csv", rows)
+    try grade {
+      $0.options.roster = roster
+      $0.options.adjustments = adjustments
+    }
+    expectText(try result("canvas.csv"), has: "Chela\",3,A,0", lacks: "Berg")
+    expectText(try result("grades.json"), has: "Handed in nothing.", lacks: "facts")
+  }
+
   func testAMoodleGroupsMarkGoesToItsMembersAndNotToWhoeverHasItsNumber() throws {
     try submit(["Team 1_13_assignsubmission_file/\(sum)": "passes"])
     let outcome = try grade(
