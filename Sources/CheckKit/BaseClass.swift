@@ -92,16 +92,18 @@ public struct BaseClass<Subject: Operation>: Sendable {
       hasRun.value = true
       finish(operation)
     }
-    operation.addDependency(dependency)
+    let others = [Follower(), Follower()]
+    for each in [others[0], dependency, others[1]] { operation.addDependency(each) }
     keepForEver(operation)
     serialQueue(operation)
+    serialQueue(others[0], others[1])
     try settle()
     try expect(
       !hasRun.value,
-      "The check gave your operation a dependency that had not run. It should have waited, but main() was called."
+      "The check gave your operation three dependencies, and one had not run. It should have waited, but main() was called."
     )
     serialQueue(dependency)
-    try eventually("The check let its dependency finish, but main() was never called.") {
+    try eventually("The check let its last dependency finish, but main() was never called.") {
       hasRun.value
     }
     try eventually("The operation's work ended, but isFinished stayed false.") {

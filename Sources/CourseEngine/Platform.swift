@@ -14,6 +14,7 @@ enum Platform {
 
     /// macOS traces a crash only in a program that is signed for it.
     static let crashEnvironment: [String: String] = [:]
+    static let hasFaultyConditionLock: Bool = false
   #else
     /// Swift code that makes an `XCTestCase` for one method.
     static func testCase(suite: String, method: String) -> String {
@@ -26,5 +27,6 @@ enum Platform {
       "SWIFT_BACKTRACE": "enable=yes,interactive=no,color=no,threads=crashed,registers=none,"
         + "images=none,symbolicate=full"
     ]
+    static let hasFaultyConditionLock: Bool = true
   #endif
 }

@@ -39,12 +39,24 @@ final class PhotoStory: Story<PhotoRule>, @unchecked Sendable {
       tell("The first answer will make the same call again, for \"owl\".")
       laterCopies = []
     }
+    let busy = Gate()
     try onMain("The call did not return at once.") { [self] in
+      DispatchQueue.main.async { busy.wait() }
       if isBatch { return resizeAll(photos, resize: { self.resize($0) }) { self.receive($0) } }
       for photo in photos {
         resizeInBackground(photo, resize: { self.resize($0) }) { self.receive([$0]) }
       }
     }
+    try free(busy)
+  }
+
+  /// A thread that waits for the main thread shows only while that is busy.
+  private func free(_ busy: Gate) throws {
+    try settle()
+    under(isBatch ? .reporting : .comingBack) {
+      expectNoBlockedThread(after: "The main thread was busy for a moment.")
+    }
+    busy.open()
   }
 
   private func resize(_ photo: String) -> String {
@@ -99,7 +111,10 @@ final class PhotoStory: Story<PhotoRule>, @unchecked Sendable {
     }
     tell("All the rest was done.")
     isSlow = false
+    let busy = Gate()
+    DispatchQueue.main.async { busy.wait() }
     while let (_, gate) = held.popLast() { gate.open() }
+    try free(busy)
   }
 
   override func compare() throws {

@@ -28,7 +28,12 @@ final class ScoreStory: Story<ScoreRule>, @unchecked Sendable {
     guard echoes > 0 else { return }
     let count = isNested ? 1 : echoes
     echoes -= count
-    for _ in 1...count { update { [step] in $0["echo", default: 0] += step } }
+    for turn in 1...count {
+      update { [step] in
+        $0["echo", default: 0] += step
+        $0["turn"] = turn * step
+      }
+    }
   }
 
   override func begin() {
@@ -50,7 +55,7 @@ final class ScoreStory: Story<ScoreRule>, @unchecked Sendable {
           self.count(), self.choose([true, false]), self.choose([1, 0])
         )
         self.make(
-          "An update came, and onChange made \(several(self.echoes, "more update")), each adding \(self.step)."
+          "An update came, and onChange made \(several(self.echoes, "more update")) that \(self.step == 0 ? "changed nothing" : "each added 1, and noted its turn")."
         ) {
           $0["Bo"] = 1
         }
@@ -73,7 +78,7 @@ final class ScoreStory: Story<ScoreRule>, @unchecked Sendable {
     slowCall = gate
     inBackground { self.update { $0["slow", default: 0] += 1 } }
     try settle()
-    inBackground { for _ in 1...count { self.update { $0["quick", default: 0] += 1 } } }
+    inBackground { for turn in 1...count { self.update { $0["turn"] = turn } } }
     try settle()
     gate.open()
   }

@@ -75,7 +75,11 @@ final class FetchStory: Story<FetchRule>, @unchecked Sendable {
   override var moves: [Move] {
     [
       Move(if: served == nil, end), Move(.connection, if: served == nil, drop),
-      Move(.cancelling, cancel), Move(if: twins.count < 3, addTwin),
+      Move(.cancelling, cancel),
+      Move(if: served == nil) {
+        self.tell("The server sent the status 200, and held back the body.")
+        self.server?.sendHeadsOfHeldRequests()
+      }, Move(if: twins.count < 3, addTwin),
     ]
   }
 

@@ -18,11 +18,12 @@ final class ClosureStory: Story<ClosureRule>, @unchecked Sendable {
   private var isDone: Bool = false
   private var isSkipped: Bool = false
 
+  private var slowWork: Gate?
   private var cancelsItself: Bool = false
 
   override class var ruleAgainstWaiting: ClosureRule? { .waiting }
 
-  override func begin() {
+  override func begin() throws {
     let attributes: DispatchQueue.Attributes? = choose([nil], .queue, [[], [], .concurrent])
     queue = attributes.map { DispatchQueue(label: "work", attributes: $0) }
     queue?.setSpecific(key: key, value: true)
@@ -51,8 +52,23 @@ final class ClosureStory: Story<ClosureRule>, @unchecked Sendable {
       if cancelsItself { self.operation?.cancel() }
       for _ in 0..<quickCalls { callDone() }
       if handsOver { onAnotherThread { self.callDone() } }
+      slowWork?.wait()
     }
     self.operation = operation
+    if choose([false, false, true]) {
+      tell("An observer will call done again, when it hears of the finish.")
+      operation.observeFinish { self.done?() }
+    }
+    if !isSuspended, quickCalls > 0, choose([false, true]) { slowWork = Gate() }
+    start(operation)
+    guard let slowWork else { return }
+    tell("The work went on after it had called done.")
+    try settle()
+    try expect(operation.isFinished, equals: true, "Before the work returned, isFinished")
+    slowWork.open()
+  }
+
+  private func start(_ operation: ClosureOperation) {
     let starters: [DispatchQueue?] = [nil, nil, .main] + (isSuspended ? [] : [queue])
     guard let starter = choose(starters) else {
       _ = serialQueue(operation, next)

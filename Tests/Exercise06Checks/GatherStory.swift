@@ -43,6 +43,10 @@ final class GatherStory: Story<GatherRule>, @unchecked Sendable {
         }
       })
     self.operation = operation
+    if choose([false, false], .repeating, [true]) {
+      tell("An observer will call a job's done again, when it hears of the finish.")
+      operation.observeFinish { self.callbacks[0]?() }
+    }
     serialQueue(operation, next)
   }
 

@@ -10,6 +10,7 @@ final class LifeStory: Story<LifeRule>, @unchecked Sendable {
   private final class Work: CancellableOperation, @unchecked Sendable {
     var calls: Int = 0
     var quickFinishes: Int = 0
+    var handsOver: Bool = false
     var cancelsItself: Bool = false
     var wasExecuting: Bool = true
 
@@ -17,7 +18,9 @@ final class LifeStory: Story<LifeRule>, @unchecked Sendable {
       calls += 1
       wasExecuting = isExecuting
       if cancelsItself { cancel() }
-      for _ in 0..<quickFinishes { finish() }
+      for _ in 0..<quickFinishes {
+        if handsOver { onAnotherThread { self.finish() } } else { finish() }
+      }
     }
   }
 
@@ -39,6 +42,8 @@ final class LifeStory: Story<LifeRule>, @unchecked Sendable {
     if let dependency { work.addDependency(dependency) }
     let quick = work.quickFinishes > 0 ? " Its main() calls finish() at once." : ""
     tell("It made an operation\(dependency == nil ? "" : " with a dependency").\(quick)")
+    work.handsOver = work.quickFinishes > 0 && choose([false, true])
+    if work.handsOver { tell("It leaves that call to another thread, and waits for it.") }
     work.cancelsItself = choose([false, false], .cancelling, [true])
     if work.cancelsItself { tell("It will be cancelled just as main() begins.") }
     let waits = choose([false, true])

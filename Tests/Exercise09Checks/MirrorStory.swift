@@ -51,13 +51,19 @@ final class MirrorStory: Story<MirrorRule>, @unchecked Sendable {
   }
 
   private func chooseHead() {
-    switch choose([0, 0, 0, 1, 2]) {
+    switch choose([0, 0, 0, 1, 2, 3]) {
     case 1:
       tell("The first mirror had been cancelled before.")
       mirrors[0].cancel()
     case 2:
       tell("The first mirror fails as soon as it starts.")
       mirrors[0] = HeldOperation { $0.finish(with: .failure(Mishap())) }
+    case 3:
+      tell("The first mirror answers as soon as it starts.")
+      mirrors[0] = HeldOperation { [self] in
+        if outcomes.isEmpty { outcomes = ["success(quick)"] }
+        $0.finish(with: .success("quick"))
+      }
     default: break
     }
   }
@@ -120,6 +126,9 @@ final class MirrorStory: Story<MirrorRule>, @unchecked Sendable {
       return try expect(
         mirrors.count { $0.hasBegun }, equals: 0, "Then the number of mirrors that had begun")
     }
+    try expect(
+      queue.operationCount - 1, equals: unfinished.count,
+      "Then the number of unfinished mirrors on the queue")
     if outcomes.isEmpty {
       try expect(
         open.count, equals: min(room, unfinished.count), "Then the number of running mirrors")

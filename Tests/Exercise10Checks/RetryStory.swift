@@ -15,8 +15,9 @@ final class RetryStory: Story<RetryRule>, @unchecked Sendable {
   private var attempts: [HeldOperation<String>] = []
   /// How many more attempts fail as soon as they start, with no pause.
   private var quickFailures: Int = 0
-  private lazy var retry = PoliteRetry(attempts: limit, clock: clock) { [self] in
-    attempts.append(HeldOperation(finishesOnCancel: obeys) { _ in self.failIfQuick() })
+  private var cancelledAttempt: Int?
+  private lazy var retry: PoliteRetry = PoliteRetry(attempts: limit, clock: clock) { [self] in
+    attempts.append(HeldOperation(finishesOnCancel: obeys) { _ in self.attemptBegins() })
     return attempts[attempts.count - 1]
   }
   private var dueAttempts: Int = 1
@@ -37,6 +38,10 @@ final class RetryStory: Story<RetryRule>, @unchecked Sendable {
     tell(
       "It started a retry of at most \(several(limit, "attempt"))\(obeys ? ", which stop as soon as they are cancelled" : "")."
     )
+    if choose([false, false, false], .cancelling, [true]) {
+      tell("It will be cancelled from inside the start of its second attempt.")
+      cancelledAttempt = 2
+    }
     serialQueue(retry)
   }
 
@@ -105,6 +110,13 @@ final class RetryStory: Story<RetryRule>, @unchecked Sendable {
     attempts.last?.finish(with: .failure(error))
   }
 
+  private func attemptBegins() {
+    guard dueAttempts == cancelledAttempt else { return failIfQuick() }
+    isCancelled = true
+    if obeys { outcome = .cancelled }
+    retry.cancel()
+  }
+
   private func failIfQuick() {
     guard quickFailures > 0 else { return }
     quickFailures -= 1
@@ -114,7 +126,7 @@ final class RetryStory: Story<RetryRule>, @unchecked Sendable {
   private func failOften() throws {
     let count = count(from: 2)
     tell("Up to \(count) attempts failed with .unreachable, and each pause passed.")
-    for _ in 1...count where isTrying {
+    for _ in 1...count where isTrying && !isCancelled {
       fail(.unreachable, isTold: false)
       try catchUp()
       try sitOutPause()
@@ -127,8 +139,8 @@ final class RetryStory: Story<RetryRule>, @unchecked Sendable {
     clock.advance(by: time - .nanoseconds(1))
     try settle()
     try expect(begun <= dueAttempts, "Attempt \(begun) began before the pause of \(time) was over.")
-    clock.advance(by: .nanoseconds(1))
     (pause, dueAttempts) = (nil, dueAttempts + 1)
+    clock.advance(by: .nanoseconds(1))
   }
 
   private var begun: Int { attempts.count { $0.hasBegun } }

@@ -60,8 +60,9 @@ final class UnbuiltFileTests: LongTestCase {
     checks.text = checks.text.replacing(pattern: "@testable import .*", with: "")
     var answer = try resource("CourseEngine", "KnownAnswer.swift")
     answer.text += try resource("CourseEngine", "MutantHelpers.swift").text
+    let repair = try resource("CourseEngine", "NSConditionLock+Linux.swift")
     let imports = try compiler.importFlags(compiler.modules(importedBy: [checks]))
-    try typeCheck([answer, checks], as: "Known", flags: ["-swift-version", "6"] + imports)
+    try typeCheck([answer, checks, repair], as: "Known", flags: ["-swift-version", "6"] + imports)
   }
 
   func testTheManifestForChecks() throws {

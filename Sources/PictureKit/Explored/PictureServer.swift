@@ -43,6 +43,10 @@ public final class PictureServer: @unchecked Sendable {
     StandIn.startThread("network", answerDue)
   }
 
+  public func sendHeadsOfHeldRequests() {
+    for (_, connection) in lock.withLock({ held }) { connection.sendHead(status: 200) }
+  }
+
   public func stop(failingWith code: URLError.Code = .networkConnectionLost) {
     lock.withLock { (isStopped, failure) = (true, code) }
     StandIn.startThread("network", answerDue)

@@ -67,6 +67,10 @@ public final class PictureServer: @unchecked Sendable {
     change { refusal = rule }
   }
 
+  /// Under the explorer, gives each held request its response, but not yet its body. A real client
+  /// gets both together.
+  public func sendHeadsOfHeldRequests() {}
+
   /// Stops listening and drops the requests that are held.
   /// - Parameter code: How they fail under the explorer. A real client sees a lost connection.
   public func stop(failingWith code: URLError.Code = .networkConnectionLost) {

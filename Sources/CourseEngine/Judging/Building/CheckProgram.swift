@@ -37,7 +37,10 @@ package struct CheckProgram: Sendable {
 
   /// The answer may import the support modules that the stubs import.
   init(of answer: [SourceFile], for exercise: Exercise, compiler: Compiler) throws {
-    self.answer = answer
+    let needsRepair =
+      Platform.hasFaultyConditionLock && answer.contains { $0.text.contains("NSConditionLock") }
+    let repair = compiler.root / "Sources/CourseEngine/Resources/NSConditionLock+Linux.swift"
+    self.answer = try answer + (needsRepair ? [SourceFile(repair)] : [])
     self.compiler = compiler
     paths = exercise.paths
     checks = exercise.checkFiles

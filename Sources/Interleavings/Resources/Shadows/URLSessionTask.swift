@@ -23,11 +23,16 @@ public final class ExploredConnection: @unchecked Sendable {
   /// Calls `handler` if the client gives up, or now if it has.
   public func onClose(_ handler: @escaping () -> Void) { task.whenCancelled(handler) }
 
-  public func reply(status: Int, body: Data, isWhole: Bool = true) {
+  /// The headers come first, so a request that is cancelled after them has a response too.
+  public func sendHead(status: Int) {
+    let headers = [429, 503].contains(status) ? ["Retry-After": "0"] : nil
     let response = HTTPURLResponse(
-      url: url, statusCode: status, httpVersion: nil, headerFields: nil)
-    // The headers come first, so a request that is cancelled after them has a response too.
+      url: url, statusCode: status, httpVersion: nil, headerFields: headers)
     task.progress.withLock { if $0.state != .completed { $0.response = response } }
+  }
+
+  public func reply(status: Int, body: Data, isWhole: Bool = true) {
+    sendHead(status: status)
     task.complete(body, isWhole ? nil : URLError(.networkConnectionLost))
   }
 
