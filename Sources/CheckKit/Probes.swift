@@ -24,6 +24,13 @@ public func inBackground(_ body: @escaping @Sendable () -> Void) -> Locked<Bool>
   return hasReturned
 }
 
+/// Runs `body` as a row of the timeline that a failure shows if several such rows are under way.
+public func asWork(_ name: String, _ body: () -> Void) {
+  mark(.workBegan, in: name)
+  body()
+  mark(.result, in: name)
+}
+
 /// Runs `body` on a thread of its own, and blocks this one until it has returned.
 public func onAnotherThread(_ body: @escaping @Sendable () -> Void) {
   let gate = Gate()

@@ -85,6 +85,8 @@ package struct Budget: Codable, Equatable, Sendable {
     ]
   }
 
+  /// After so many stories in which a thread spins, a check plays no more.
+  package static let restlessStories: Int = 3
   /// How many moves and things may be played in all, while failing stories are made shorter.
   package static let movesForShrinking: Int = 15_000
 

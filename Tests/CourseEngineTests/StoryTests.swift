@@ -31,7 +31,7 @@ final class StoryTests: LongTestCase {
       try course.answer(
         "04", replacing: "self.finish()", with: "\(crash); if sum != .min { self.finish() }")
       assert(
-        try course.run("check 4", exits: 1), has: "✗ The queue waits for the reply",
+        try course.run("check 4 --all", exits: 1), has: "✗ The queue waits for the reply",
         "✗ The result is what the adder replied", "Your code crashed")
     }
   }
@@ -47,6 +47,15 @@ final class StoryTests: LongTestCase {
       try course.answer(
         "01", replacing: "override func main() {", with: "override func main() {\n\(wait)")
       assert(try course.run("check 1"), has: "10 of 10 points")
+    }
+  }
+
+  func testAThreadThatSpinsIsNotBlamedOnTheFirstRule() throws {
+    try withCourseCopy(["04"]) { course in
+      try course.answer(
+        "04", replacing: "self.finish()\n    }", with: "}\nwhile result == nil {}\nfinish()")
+      assert(
+        try course.run("check 4", exits: 1), has: "✓ It asks the adder once", "✗ No thread waits")
     }
   }
 

@@ -153,7 +153,7 @@ private final class Studio: Sendable {
     { [self] photo in
       let isOnMain = Thread.isMainThread
       calls.update { $0.append((photo, isOnMain)) }
-      if !isOnMain { gates[photo]?.wait() }
+      if !isOnMain { asWork("photo \(photo)") { gates[photo]?.wait() } }
       return "small \(photo)"
     }
   }
@@ -189,7 +189,9 @@ private final class Studio: Sendable {
   func awaitPhotos(_ count: Int) throws {
     // One by one, since Dispatch may take a while to add each thread.
     for number in 1...count {
-      try eventually("\(count) photos should have begun by now, but only \(number - 1) had.") {
+      try eventually(
+        "\(several(count, "photo")) should have begun by now, but only \(number - 1) had."
+      ) {
         begun.count >= number
       }
     }

@@ -30,7 +30,8 @@ final class Exercise04Checks: ExploredChecks {
         !sum.operation.isFinished && !sum.next.hasRun,
         """
         The check put your operation on a queue of width 1, and held back the adder's reply. Your \
-        operation should have stayed on the queue, but it finished.
+        operation should have stayed on the queue, but it finished. finish() does that, and so \
+        does super.main().
         """
       )
       try sum.expectWaiting(after: "The check held back the adder's reply for a very long time.")

@@ -13,6 +13,7 @@ final class SumStory: Story<SumRule>, @unchecked Sendable {
   private var sum: Int = 0
   private var isImmediate: Bool = false
   private var cancelsInAdder: Bool = false
+  private var waitsForReader: Bool = false
   private var isStarted: Bool = false
   private var asked: [[Int]] = []
   private var callback: (@Sendable (Int) -> Void)?
@@ -23,6 +24,7 @@ final class SumStory: Story<SumRule>, @unchecked Sendable {
   ) {
     [self] lhs, rhs, callback in
     asked.append([lhs, rhs])
+    if waitsForReader { onAnotherThread { _ = self.operation.result } }
     if cancelsInAdder { operation.cancel() }
     if isImmediate { callback(sum) } else { self.callback = callback }
   }
@@ -50,6 +52,8 @@ final class SumStory: Story<SumRule>, @unchecked Sendable {
     tell("Its queue started it\(isImmediate ? ", and the adder replied \(sum) at once" : "").")
     cancelsInAdder = choose([false, false, false], .waiting, [true])
     if cancelsInAdder { tell("It was cancelled just as it called the adder.") }
+    waitsForReader = choose([false, false], .notBlocking, [true])
+    if waitsForReader { tell("Before the adder returned, another thread read result.") }
     isStarted = true
     serialQueue(operation, next)
   }

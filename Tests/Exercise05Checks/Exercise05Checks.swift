@@ -217,7 +217,9 @@ private struct Fetch: Sendable {
   }
 
   func awaitRequest() throws {
-    try eventually("The check started your operation, but no request reached the server.") {
+    try eventually(
+      "The check started your operation, but no request reached the server. A task begins only with resume()."
+    ) {
       !server.requests.isEmpty
     }
   }

@@ -33,7 +33,7 @@ final class RetryStory: Story<RetryRule>, @unchecked Sendable {
   override class var ruleAgainstWaiting: RetryRule? { .backoff }
 
   override func begin() {
-    limit = choose([1000], .stopping, [1, 2, 3, 5, 12, 70, .max])
+    limit = choose([1000], .stopping, [1, 2, 3, 5, 12, 70, 300, .max])
     obeys = choose([false], .cancelling, [true])
     tell(
       "It started a retry of at most \(several(limit, "attempt"))\(obeys ? ", which stop as soon as they are cancelled" : "")."
@@ -146,9 +146,15 @@ final class RetryStory: Story<RetryRule>, @unchecked Sendable {
   private var begun: Int { attempts.count { $0.hasBegun } }
 
   override func end() throws {
-    guard let pause else { return }
-    tell("The pause of \(pause) passed.")
-    try sitOutPause()
+    if let pause {
+      tell("The pause of \(pause) passed.")
+      try sitOutPause()
+      try catchUp()
+    }
+    guard isTrying, !isCancelled, limit <= 300, limit < 100 || errors.count > 20 else { return }
+    tell("Every further attempt failed at once, with .busy and no pause.")
+    quickFailures = limit
+    failIfQuick()
   }
 
   override func compare() throws {

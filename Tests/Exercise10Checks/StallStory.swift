@@ -11,6 +11,7 @@ final class StallStory: Story<StallRule>, @unchecked Sendable {
   private var limit: Duration = .zero
   private var obeys: Bool = false
   private var works: [HeldOperation<String>] = []
+  private var slowStart: Gate?
   private var reportsEarly: Bool = false
   private var reportsAtEdges: Bool = false
   /// Holds the work's first handler, so that the guard learns late that the work has ended.
@@ -20,6 +21,7 @@ final class StallStory: Story<StallRule>, @unchecked Sendable {
     progress = $0
     if reportsEarly { $0() }
     let work = HeldOperation<String>(finishesOnCancel: obeys) { [self] work in
+      slowStart?.wait()
       guard reportsAtEdges else { return }
       progress?()
       work.onCancel { self.progress?() }
@@ -36,7 +38,7 @@ final class StallStory: Story<StallRule>, @unchecked Sendable {
 
   override class var ruleAgainstWaiting: StallRule? { .silence }
 
-  override func begin() {
+  override func begin() throws {
     limit = choose([.seconds(10), .milliseconds(1500), .milliseconds(4), .seconds(86_400)])
     (timeLeft, obeys) = (limit, choose([false, true]))
     tell(
@@ -48,7 +50,15 @@ final class StallStory: Story<StallRule>, @unchecked Sendable {
     if reportsAtEdges {
       tell("The work calls progress when it starts, is cancelled, and finishes.")
     }
+    slowStart = choose([nil, nil, nil, Gate()])
     serialQueue(stallGuard)
+    guard let slowStart else { return }
+    tell("The work stayed inside its main().")
+    try settle()
+    advance(limit)
+    try settle()
+    try expect(works.first?.isCancelled, equals: true, "Then isCancelled of the work")
+    slowStart.open()
   }
 
   override var moves: [Move] {

@@ -51,7 +51,8 @@ final class Exercise11Checks: ExploredChecks {
 
   func testCancelBeforeStart() throws {
     try check("It cancels a delivery that has not started", points: 1, read: "Walk every path") {
-      try expectToCatch(.worksAfterCancel, .cancelledNeverFinishes, .finishesUnstarted)
+      try expectToCatch(
+        .worksAfterCancel, .worksLateAfterCancel, .cancelledNeverFinishes, .finishesUnstarted)
     }
   }
 }

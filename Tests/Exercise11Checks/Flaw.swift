@@ -29,5 +29,7 @@ enum Flaw: String {
   case dropsReceiptAfterCancel = "has no receipt if it was cancelled while it waited for the reply"
   case storesLateAfterCancel = "stores its receipt after it has finished, if it was cancelled"
   case worksAfterCancel = "sends its parcel although it was cancelled before it started"
+  case worksLateAfterCancel =
+    "finishes, and then sends its parcel, if it was cancelled before it started"
   case cancelledNeverFinishes = "never finishes if it is cancelled before it starts"
 }

@@ -77,6 +77,10 @@ final class Suspect: AsyncOperation, Delivery, @unchecked Sendable {
 
   override func main() {
     if flaw == .cancelledNeverFinishes, hasMissedCancel.value { return }
+    if flaw == .worksLateAfterCancel, hasMissedCancel.value {
+      machine.postpone { self.send() }
+      return finish()
+    }
     machine.run { [self] in
       if flaw != .sendsInInit, !hasSent.value { send() }
       if flaw == .sendsTwice { send() }
@@ -88,8 +92,9 @@ final class Suspect: AsyncOperation, Delivery, @unchecked Sendable {
   }
 
   override func cancel() {
-    // The base class handles an early cancel correctly, so these two flaws hide the cancel from it.
-    let hidesCancel = flaw == .worksAfterCancel || flaw == .cancelledNeverFinishes
+    // The base class handles an early cancel correctly, so these flaws hide the cancel from it.
+    let hidesCancel = [.worksAfterCancel, .worksLateAfterCancel, .cancelledNeverFinishes].contains(
+      flaw)
     guard state == .ready, hidesCancel else { return super.cancel() }
     hasMissedCancel.value = true
   }

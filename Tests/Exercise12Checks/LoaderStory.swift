@@ -51,7 +51,8 @@ final class LoaderStory: Story<LoaderRule>, @unchecked Sendable {
       Move(if: !model.running.isEmpty, weight: 4, endDownload),
       Move(.sharing, weight: 4, loadKnown),
       Move(.sharing, if: !model.open.isEmpty, weight: 3, join),
-      Move(.cancelling, if: !model.requests.isEmpty, weight: 3, cancel),
+      Move(.cancelling, if: !model.requests.isEmpty, weight: 3, cancelOne),
+      Move(.afresh, if: model.running.contains { $0.requests.isEmpty }, weight: 2, loadStopping),
       Move(.urgency, if: !model.requests.isEmpty, weight: 3, setUrgency),
       Move(.caching, if: !model.arrived.isEmpty, weight: 3, loadAgain),
     ]
@@ -96,6 +97,15 @@ final class LoaderStory: Story<LoaderRule>, @unchecked Sendable {
     load(url, urgency)
   }
 
+  private func loadStopping() throws {
+    let url = choose(model.running.filter(\.requests.isEmpty)).url
+    tell("Request \(model.requests.count + 1) came for \(url), whose download was stopping.")
+    load(url, .visible)
+    guard choose([false, true]), let request = model.requests.last else { return }
+    try catchUp()
+    cancel(request)
+  }
+
   private func loadAgain() {
     let (url, urgency) = (choose(model.arrived.suffix(4)), chooseUrgency())
     tell("Request \(model.requests.count + 1) came for \(url) again (\(urgency)).")
@@ -129,8 +139,11 @@ final class LoaderStory: Story<LoaderRule>, @unchecked Sendable {
     model.end(download, with: ending)
   }
 
-  private func cancel() {
-    let request = choose(model.requests.suffix(2).reversed() + model.requests)
+  private func cancelOne() {
+    cancel(choose(model.requests.suffix(2).reversed() + model.requests))
+  }
+
+  private func cancel(_ request: LoaderModel.Request) {
     tell("It cancelled request \(request.number).")
     model.cancel(request)
     if let ticket = request.ticket { loader.cancel(ticket) }
@@ -146,6 +159,10 @@ final class LoaderStory: Story<LoaderRule>, @unchecked Sendable {
   override func compare() throws { try model.compare(minding: covers(.visibleFirst)) }
 
   override func end() throws {
+    // Only a request shows whether the loader sees room.
+    tell("A last request came, for a new address.")
+    load(freshURL(), .visible)
+    try catchUp()
     // Only a request shows what the cache holds.
     try under(model.cacheBytes > 100 ? .caching : .cacheLimit) {
       if !model.arrived.isEmpty { tell("Each address that had arrived was requested again.") }

@@ -48,8 +48,8 @@ final class CheckSearch {
     return [body] + followUps.flatMap(\.scenarios)
   }
 
-  /// The report has at most one finding. That is only advice if it is a race outside the scenarios
-  /// that are about races, since another check may name its cause.
+  /// The first finding is the one that counts. A race outside the scenarios that are about races
+  /// comes last and is only advice, since another check may name its cause.
   func perform(within budget: Budget) -> Report {
     var report = Explorer(budget).explore([body])
     var race = report.findings.first { $0.fault.isRace }
@@ -62,7 +62,7 @@ final class CheckSearch {
       number += followUp.scenarios.count
     }
     race?.severity = .advice
-    if report.findings.isEmpty, let race { report.findings = [race] }
+    if let race { report.findings.append(race) }
     return report
   }
 

@@ -9,10 +9,13 @@ public func inStories<Rule>(of model: Story<Rule>.Type, about rule: Rule) {
   CheckRun.shared.exploreLater(.stories(search))
 }
 
+/// A thread spins, which makes every further step of a story very slow.
+struct Restless: Error {}
+
 /// A short delay is no fault, so its timer fires first.
 func comeToRest() throws {
   let run = Run.current
-  run.settle()
+  guard run.settle() else { throw Restless() }
   for _ in 1...20 {
     guard run.letTimerFire() else { break }
     run.settle()
@@ -20,8 +23,19 @@ func comeToRest() throws {
 }
 
 extension Story {
-  /// A step for a use that has not begun yet begins it.
   static func play(_ plot: Plot, with teller: Teller) throws {
+    do { try playToEnd(plot, with: teller) } catch is Restless {
+      teller.isRestless = true
+      guard let rule = ruleAgainstWaiting, rank(of: rule) <= teller.rule else {
+        return Run.current.leaveOtherThreads()
+      }
+      teller.blame(rank(of: rule))
+      expectNoPolling(after: "Then all should have been at rest.")
+    }
+  }
+
+  /// A step for a use that has not begun yet begins it.
+  private static func playToEnd(_ plot: Plot, with teller: Teller) throws {
     var uses: [Story] = []
     let mayUseTwice = rank(of: ruleForSecondUse) <= teller.rule
     for step in plot {

@@ -12,6 +12,7 @@ final class StorySearch {
   /// The plainest story that is known to fail, and how its schedules are chosen.
   private var failing: Plot = []
   private var budget: Budget = .story(atRandom: 0, seed: 0)
+  private var restlessLeft: Int = Budget.restlessStories
   private var movesLeft: Int = Budget.movesForShrinking
 
   init(rule: StoryRule, variety: Int, play: @escaping (Plot, Teller) throws -> Void) {
@@ -51,9 +52,12 @@ final class StorySearch {
         budget = .story(atRandom: batch.atRandom, seed: index)
         let isFailing = fails(maker.plot(batch.shape, number: index))
         if teller.size >= batch.leastSize { played += 1 }
-        guard report.obstacle == nil else { return report }
+        if teller.isRestless { restlessLeft -= 1 }
+        guard report.obstacle == nil, restlessLeft > 0 || isFailing else { return report }
         guard isFailing, report.findings.isEmpty || teller.blamed == rule.rank else { continue }
         shrink()
+        // Unless it is as short as it can be, it may be the earlier rule's fault again.
+        guard movesLeft > 0 || report.findings.isEmpty else { return report }
         guard let finding = explain() else { continue }
         if finding.severity == .fault || report.findings.isEmpty { report.findings = [finding] }
         if finding.severity == .fault || movesLeft <= 0 { return report }
@@ -112,7 +116,11 @@ final class StorySearch {
   @discardableResult
   private func improves(_ plot: Plot) -> Bool {
     guard movesLeft > 0, plot != failing else { return false }
-    defer { movesLeft -= 10 + teller.size }
+    let before = report.effort
+    defer {
+      let cost = max(teller.size, (report.effort - before) / 300)
+      movesLeft -= cost + (teller.isRestless ? 1_000 : 10)
+    }
     return fails(plot)
   }
 

@@ -19,6 +19,8 @@ final class Teller {
   private(set) var sentences: [String] = []
   /// Its steps, and the things that they were about.
   private(set) var size: Int = 0
+  /// Whether the story was cut short, because a thread never came to rest.
+  var isRestless: Bool = false
   var hasJustWaited: Bool = false
   private var numbers: ArraySlice<Int> = []
   private var largeCounts: Int = 0

@@ -33,7 +33,10 @@ extension Examination {
     for (index, check) in checks.enumerated() {
       summary.add(results[index].summary)
       guard let report = results[index].report else { continue }
-      if report.findings.isEmpty, charged[index] == nil { summary.spotless.insert(check.title) }
+      // Real threads play no stories.
+      if report.findings.allSatisfy({ $0.story != nil }), charged[index] == nil {
+        summary.spotless.insert(check.title)
+      }
       let passed = CheckVerdict(
         name: check.title, status: .passed, output: report.output.cappedOutput)
       verdicts[check.title] =

@@ -156,7 +156,8 @@ package final class OperationDriver {
     let change = "\(key) became \(value)"
     if heard.isEmpty {
       run.report(
-        .missingNotification, "\(change), but no didChangeValue(forKey: \"\(key)\") followed.")
+        .missingNotification,
+        "\(change), but no didChangeValue(forKey: \"\(key)\") followed.\(operation.remarkOnKey)")
     } else if heard.allSatisfy({ $0.old == nil }) {
       run.report(
         .missingNotification,

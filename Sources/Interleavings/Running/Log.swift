@@ -9,6 +9,8 @@ final class Log {
     var quietness: Int = 0
     /// Where it was started, if its own waits have no line.
     var origin: Site?
+    /// If it waits for a lock that it holds itself: the step that took it.
+    var stepToBlame: Int?
     /// For a recording: where it stands, what it is about to touch, and the locks that it holds.
     var position = Site()
     var access: (location: RaceDetector.Location, isWrite: Bool)?
@@ -45,7 +47,7 @@ final class Log {
   var keepsSteps: Bool {
     switch detail {
     case .counts: false
-    case .steps(let total): count < 2_000 || total > 0 && count > total - 200
+    case .steps(let total): count < 2_000 || (total - 200...total).contains(count)
     case .recording: count < 50_000
     }
   }
@@ -84,8 +86,8 @@ final class Log {
   func forgetSmallStep() { _ = smallSteps.popLast() }
 
   /// Drops the steps so far, which no schedule needs to show.
-  func beginAfresh() {
-    steps = []
+  func beginAfresh(keeping numbers: [Int]) {
+    steps = numbers.isEmpty ? [] : steps.filter { numbers.contains($0.number) }
     openings = (smallSteps.count, openings.latest)
   }
 }

@@ -44,6 +44,7 @@ final class RaceDetector {
   private var hasLockInStruct: Bool = false
   private var cells: [UInt: Cell] = [:]
   private var sincePause: (transition: Int, count: Int) = (0, 0)
+  private var readsInARow: Int = 0
   private var held: (access: Access, step: Int)?
 
   func watch(_ value: Any) {
@@ -72,6 +73,9 @@ final class RaceDetector {
     run.scheduler.trace.note(\.hasAccess)
     let isWatched =
       run.rules.watchesEveryVariable || watched.contains { $0.addresses.contains(location.address) }
+    if !isWatched, run.rules.waitsForLongLoops {
+      return interruptLongLoop(isWrite: isWrite, in: run)
+    }
     guard isWatched, !run.world.isLock(location) else { return }
     let cell = cells[location.address] ?? Cell()
     if cell.accesses.isEmpty { cells[location.address] = cell }
@@ -95,6 +99,18 @@ final class RaceDetector {
     }
     if accesses == run.schedule.heldAccess { hold(access, in: run) }
     remember(access, in: cell, knowing: thread.clock)
+  }
+
+  /// Even where no race is looked for, a thread that spins on a variable must let others run.
+  private func interruptLongLoop(isWrite: Bool, in run: Run) {
+    readsInARow = isWrite || run.isOnFirstThread ? 0 : readsInARow + 1
+    guard readsInARow >= 1_000 else { return }
+    readsInARow = 0
+    // So many reads stand for many steps that change nothing.
+    run.running.activity.idleSteps += 100
+    run.running.activity.sinceProgress.steps += 200
+    run.running.activity.isFresh = false
+    run.pause()
   }
 
   private func hold(_ access: Access, in run: Run) {

@@ -63,7 +63,7 @@ extension Run {
     for work in open where work.fault == .neverResumed {
       log.add(.other, "is never resumed", in: work.thread, at: work.site)
     }
-    return Array(first..<log.count)
+    return stuck.compactMap(\.trail.stepToBlame) + Array(first..<log.count)
   }
 
   /// Says in sentences who waits, and what is left undone.

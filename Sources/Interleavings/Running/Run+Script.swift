@@ -36,18 +36,24 @@ extension Run {
     thread(scheduler.freeName(kind), body)
   }
 
-  package func settle() {
+  /// - Returns: False if a thread still runs, because it is in a loop that changes nothing.
+  @discardableResult
+  package func settle() -> Bool {
+    var isAtRest: Bool {
+      !scheduler.live.contains { $0 !== running && $0.wait?.isOver?() != false }
+    }
     waitUntilIdle()
     // A loop may go over everything that has happened so far.
     for _ in 0..<(rules.waitsForLongLoops ? 100 + 4 * scheduler.threads.count : 0) {
-      guard scheduler.live.contains(where: { $0 !== running && $0.wait?.isOver?() != false }) else {
-        break
-      }
+      guard !isAtRest else { break }
       waitUntilIdle()
     }
     // Until the first unusual choice, the script's own message says all that has happened.
     let isUsual = scheduler.trace.turns.isEmpty && races.accesses < schedule.heldAccess ?? .max
-    if isUsual, !log.isRecording { log.beginAfresh() }
+    if isUsual, !log.isRecording {
+      log.beginAfresh(keeping: scheduler.live.compactMap(\.trail.stepToBlame))
+    }
+    return !rules.waitsForLongLoops || isAtRest
   }
 
   /// Lets the next timer fire, and settles. False if there is none.

@@ -168,6 +168,10 @@ final class Search {
     unchecked.isInFirstRun = false
     // A trap leaves its real thread behind, so there must not be too many.
     effort += run.scheduler.effort + run.log.count / 4 + (run.scheduler.canAbandonLast ? 0 : 2_000)
+    // A loop that takes no steps is noticed only after seconds.
+    let hasSpun =
+      !run.scheduler.canAbandonLast && run.faults.seen.contains { $0.fault == .neverEnds }
+    if hasSpun { effort += 1_000_000 }
     return run
   }
 

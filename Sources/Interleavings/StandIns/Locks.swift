@@ -9,6 +9,7 @@ final class Exclusion {
   private var readers: [Int] = []
   private var depth: Int = 0
   private var lastTaker: Int?
+  private var takenAtStep: Int?
   /// Readers don't order each other, so only a writer learns from them.
   private let afterReaders = Resource()
 
@@ -26,8 +27,11 @@ final class Exclusion {
       run.record("takes its lock again", at: place)
     } else {
       let use: Resource.Use = toRead ? .look : .take
+      let isAgain = isOwned && run.running.index == lastTaker
+      run.running.trail.stepToBlame = isAgain ? takenAtStep : nil
       let isTaken = run.wait(
-        for: "a lock", on: resource, use, kind: .lock, at: place, deadline: deadline
+        for: isAgain ? "a lock that it already holds" : "a lock", on: resource, use, kind: .lock,
+        at: place, deadline: deadline
       ) {
         self.isFree(toRead: toRead)
       }
@@ -86,6 +90,8 @@ final class Exclusion {
   private func enter(toRead: Bool, in run: Run) {
     run.running.context.guards += 1
     lastTaker = run.running.index
+    takenAtStep = run.log.count - 1
+    run.running.trail.stepToBlame = nil
     if run.log.isRecording { run.running.trail.locks.append((self, run.site())) }
     guard !toRead else { return readers.append(run.threadIdentity) }
     run.scheduler.learn(from: afterReaders)

@@ -31,6 +31,14 @@ extension StandIn {
     private(set) var ranOwnCancel: Bool = false
     /// Whether a queue would have let it go.
     private(set) var hasLeft: Bool = false
+    /// The latest notification that nobody can hear, although its key is nearly right.
+    private var misspeltKey: (sent: String, meant: String)?
+    /// A sentence about that, with a space before it, or nothing.
+    var remarkOnKey: String {
+      misspeltKey.map {
+        " It sent the key \"\($0.sent)\", but observers know only \"\($0.meant)\"."
+      } ?? ""
+    }
     var onChange: ((Change) -> Void)?
     /// Called inside each `willChangeValue` and `didChangeValue` that an observer can hear.
     var onNotification: (() -> Void)?
@@ -264,6 +272,10 @@ extension StandIn {
       if key == "isReady" || key == "ready", queue != nil { return tellQueueOfReadiness() }
       // A queue also answers to the key that a key path gives.
       let key = key == "finished" && run.rules.acceptsShortKeys ? "isFinished" : key
+      let meant = ["isReady", "isExecuting", "isFinished"].first {
+        $0 != key && [$0.lowercased(), $0.dropFirst(2).lowercased()].contains(key.lowercased())
+      }
+      if let meant { misspeltKey = (key, meant) }
       guard let new = observe(key) else { return }
       let thread = run.running.index
       let match =

@@ -165,7 +165,9 @@ extension StandIn {
       let title = operation.title.prefix(1).uppercased() + operation.title.dropFirst()
       // Its thread will say whether it is stuck, or is only a worker that waits for more.
       if operation.isInsideStart, Run.current.world.hasProgramReturned { return nil }
-      guard isWaiting(operation) else { return "\(title) has started, and has not finished." }
+      guard isWaiting(operation) else {
+        return "\(title) has started, and has not finished.\(operation.remarkOnKey)"
+      }
       guard !isPaused, !operation.readiness.isReady else { return nil }
       let cause = operation.unfinishedDependency.map { other in
         let name = other.title == operation.title ? "another one" : other.title
