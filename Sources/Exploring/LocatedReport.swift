@@ -24,20 +24,24 @@ package struct LocatedReport: Sendable {
 @dynamicMemberLookup
 package struct LocatedFinding: Sendable {
   private var finding: Finding
-  /// The steps, as the lines of a table.
-  package let table: [String]
+  package let schedule: ScheduleTable
+  /// The steps, as the lines of a table that fits the window.
+  package var table: [String] { schedule.lines(width: ScheduleTable.windowWidth) }
   /// Where the last step is that is to blame.
   package let place: Place?
+  /// The same, but the caller's line in place of a getter's.
+  package let shownPlace: Place?
   package let line: SourceLine?
   /// The steps that were taken on the user's own lines.
   private let ownSteps: [Step]
 
   init(_ finding: Finding, map: SourceMap) {
     self.finding = finding
-    table = ScheduleTable(finding.steps, place: map.place, quote: map.quote).lines
+    schedule = ScheduleTable(finding.steps, place: map.placeToShow, quote: map.quote)
     ownSteps = finding.steps.filter { map.place(of: $0.site) != nil }
     let culprits = ownSteps.filter(\.isCulprit)
     place = culprits.last.flatMap { map.place(of: $0.site) }
+    shownPlace = culprits.last.flatMap { map.placeToShow(of: $0.site) }
     line = place.flatMap(map.line)
     guard case .race(var race) = finding.observation else { return }
     let accesses = culprits.filter { $0.kind == .write } + culprits.filter { $0.kind == .read }
@@ -74,6 +78,21 @@ package struct LocatedFinding: Sendable {
     let isBare =
       lanes.count < 2 && shown.allSatisfy { [.workBegan, .workPaused].contains($0.kind) }
     return isBare ? nil : Timeline(inOrder: shown.map { ($0.lane, $0.kind) })
+  }
+
+  /// The pieces of work that were under way at the end, if there were several.
+  package var workUnderWay: Timeline? {
+    var open: [Event] = []
+    for event in finding.events {
+      if [.result, .failure, .workPaused].contains(event.kind) {
+        open.removeAll { $0.lane == event.lane }
+      }
+      if event.kind == .workBegan, !open.contains(where: { $0.lane == event.lane }) {
+        open.append(event)
+      }
+    }
+    guard (2...7).contains(open.count) else { return nil }
+    return Timeline(inOrder: open.map { ($0.lane, $0.kind) })
   }
 
   /// When each thread ran the user's own lines.

@@ -38,6 +38,17 @@ struct SourceMap: Sendable {
     return site.callers.lazy.compactMap { callers[$0] }.first { line(at: $0) != nil }
   }
 
+  /// The same, but in place of a getter of one line, the user's line that has called it.
+  func placeToShow(of site: Site) -> Place? {
+    guard let place = place(of: site) else { return nil }
+    func isGetter(_ place: Place) -> Bool {
+      quote(place).matches(#"^\s*(get|.*\bvar \w+: [^=]+) \{.*\}\s*$"#)
+    }
+    guard isGetter(place) else { return place }
+    let own = site.callers.compactMap { callers[$0] }.filter { line(at: $0) != nil }
+    return own.first { !isGetter($0) } ?? place
+  }
+
   func line(of site: Site) -> SourceLine? { place(of: site).flatMap(line) }
 
   func quote(_ place: Place) -> String {

@@ -85,6 +85,7 @@ package struct Lesson: Sendable {
         let question = questions.first { $0.title == scene.title }
         if let question { terminal.say(question.setUp + "\n", indent: 3) }
         try play(scene, quiz: &quiz, picture: picture)
+        quiz?.pause()
       }
       quiz?.finish()
       terminal.say("\nRead \(paths.lessonPage), then try \(paths.task).")

@@ -40,12 +40,15 @@ struct Quiz {
     mark(prediction.chosen, of: prediction.question, outcome: outcome)
   }
 
+  mutating func pause() { asker.pause() }
+
   /// Asks the questions that end the lesson, and sums up.
   mutating func finish() {
     for question in questions where question.asksWhy && !asker.hasInputEnded {
       terminal.say("\n\(question.title)\n", .bold)
       if !question.setUp.isEmpty { terminal.say(question.setUp + "\n", indent: 3) }
       if let chosen = asker.ask(question) { mark(chosen, of: question, outcome: nil) }
+      pause()
     }
     guard asker.markedCount > 0 else { return }
     terminal.say("\nYou answered \(asker.correctCount) of \(asker.markedCount) correctly.", .bold)

@@ -54,6 +54,13 @@ package struct Asker {
     return isCorrect
   }
 
+  /// Keeps a result on the screen until the reader has read it. A pipe has no reader to wait for.
+  package mutating func pause() {
+    guard !hasInputEnded, isatty(STDIN_FILENO) == 1, Terminal.columns != nil else { return }
+    Terminal.write(terminal.styled("\n   Press Return to go on. ", .faint))
+    hasInputEnded = nextLine() == nil
+  }
+
   private func explain(
     _ index: Int, of question: Question, after lead: String, _ style: Terminal.Style
   ) {

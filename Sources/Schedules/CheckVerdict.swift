@@ -14,12 +14,20 @@ package struct CheckVerdict: Codable, Equatable, Sendable {
   package var output: String? = ""
   /// The schedule in which the explorer saw it fail.
   package var replay: Schedule?
+  /// The parts of its message, for a screen. Other programs and stored marks don't get them.
+  package var explanation: Explanation?
 
   package init(name: String = "", status: Status, message: String = "", output: String = "") {
     self.name = name
     self.status = status
     self.message = message
     self.output = output
+  }
+
+  package var withoutExplanation: CheckVerdict {
+    var plain = self
+    plain.explanation = nil
+    return plain
   }
 
   /// The output under a heading, or nothing.

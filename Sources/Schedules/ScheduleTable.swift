@@ -9,11 +9,19 @@ import Foundation
 /// 9: lock.withLock { count }   │
 ///                              │ 9: lock.withLock { count }
 /// ```
-package struct ScheduleTable {
+package struct ScheduleTable: Codable, Equatable, Sendable {
   /// Leaves room to indent the table in 80 columns.
   package static let width: Int = 74
 
-  private var rows: [(thread: String, text: String)] = []
+  /// The same, for the window that shows standard output.
+  package static var windowWidth: Int { max(30, Terminal.columns ?? 80) - 6 }
+
+  private struct Row: Codable, Equatable {
+    let thread: String
+    let text: String
+  }
+
+  private var rows: [Row] = []
 
   /// - Parameters:
   ///   - place: Returns the line of the reader's own that a site stands for, if there is one.
@@ -25,10 +33,11 @@ package struct ScheduleTable {
     let namesFiles = Set(placed.compactMap(\.place?.file)).count > 1
     var previous: (step: Step, place: Place)?
     for (step, place) in placed {
-      let words = step.isCulprit ? "▶ \(step.text)" : step.text
+      let words =
+        step.isCulprit ? "▶ \(step.kind == .lock ? "takes a lock" : step.text)" : step.text
       guard let place else {
         if step.isCulprit || step.display == .words || step.display == .line && !hasLines {
-          rows.append((step.thread, words))
+          rows.append(Row(thread: step.thread, text: words))
           previous = nil
         }
         continue
@@ -39,7 +48,7 @@ package struct ScheduleTable {
       if repeats, previous?.step.isCulprit == false { rows.removeLast() }
       previous = (step, place)
       let code = "\(namesFiles ? place.description : "\(place.line)"): \(quote(place).trimmed)"
-      rows.append((step.thread, step.isCulprit ? "\(words) at \(code)" : code))
+      rows.append(Row(thread: step.thread, text: step.isCulprit ? "\(words) at \(code)" : code))
     }
   }
 
@@ -51,15 +60,23 @@ package struct ScheduleTable {
     }
   }
 
-  package var lines: [String] {
+  package var isEmpty: Bool { rows.isEmpty }
+  package var lines: [String] { lines(width: Self.width) }
+
+  /// In columns if each has room for the longest word, and otherwise as a list.
+  package func lines(width room: Int) -> [String] {
     var threads: [String] = []
     for row in rows where !threads.contains(row.thread) { threads.append(row.thread) }
     guard !threads.isEmpty else { return [] }
-    guard threads.count <= 3 else { return list }
-    let width = (Self.width + 3) / threads.count - 3
+    let texts = (threads + rows.map(\.text)).map(Self.plain)
+    let longestWord = texts.flatMap { $0.split(separator: " ") }.map(\.count).reduce(0, max)
+    let longestText = texts.map(\.count).reduce(0, max)
+    let share = (room + 3) / threads.count - 3
+    guard share >= max(22, longestWord + 2) else { return list(width: room) }
+    let width = min(share, max(longestText, (Self.width + 3) / threads.count - 3))
 
     func draw(_ cells: [String]) -> [String] {
-      let columns = cells.map { Self.plain($0).wrapped(to: width, hangingBy: 2) }
+      let columns = cells.map { Self.wrapped($0, to: width) }
       let height = columns.map(\.count).reduce(1, max)
       return (0..<height).map { index in
         let texts = columns.map { $0.dropFirst(index).first ?? "" }
@@ -73,13 +90,17 @@ package struct ScheduleTable {
     return draw(threads) + [rule] + body
   }
 
-  /// For more threads than there is room for: each turn stands under its thread's name.
-  private var list: [String] {
+  /// Each turn stands under its thread's name.
+  private func list(width: Int) -> [String] {
     rows.indices.flatMap { index -> [String] in
       let isNewTurn = index == 0 || rows[index - 1].thread != rows[index].thread
-      let text = Self.plain(rows[index].text).wrapped(to: Self.width - 2, hangingBy: 2)
+      let text = Self.wrapped(rows[index].text, to: width - 2)
       return (isNewTurn ? [Self.plain(rows[index].thread)] : []) + text.map { "│ \($0)" }
     }
+  }
+
+  private static func wrapped(_ text: String, to width: Int) -> [String] {
+    plain(text).wrapped(to: width, hangingBy: 2, breakingWords: false)
   }
 
   private static func plain(_ text: String) -> String {

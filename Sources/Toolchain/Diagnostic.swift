@@ -18,10 +18,13 @@ package struct Diagnostic: Equatable, Sendable {
 
   package let path: String
   package let line: Int
+  package let column: Int
   package let isError: Bool
   package let message: String
   /// All of it, as the compiler wrote it.
   package let text: String
+  /// What the compiler adds to it, such as where something was declared.
+  package let notes: [String]
 
   package var kind: Kind {
     if let name = message.capture(#"^cannot find type '(\w+)' in scope"#) {
@@ -37,6 +40,39 @@ package struct Diagnostic: Equatable, Sendable {
     }
     return message.contains("escaping") ? .escapingClosure : .other
   }
+
+  /// The rules of Swift's concurrency that are most often broken.
+  package enum Rule: CaseIterable, Sendable {
+    case capturedVariable, capturedValue, plainClosure, restatedSendable, mutableSendable,
+      openSendable
+    case sharedGlobal, protocolOffMain, mainActor, otherActor, sentValue, blockingInTask,
+      missingAwait
+    case asyncInPlainCode, explicitSelf
+
+    fileprivate var pattern: String {
+      switch self {
+      case .capturedVariable: "(mutation of|reference to) captured var"
+      case .capturedValue: "capture of '.*' with non-sendable type"
+      case .plainClosure: "(converting|passing) non-sendable (function|parameter)"
+      case .restatedSendable: "must restate inherited '@unchecked Sendable'"
+      case .mutableSendable: "of 'Sendable'-conforming .* (is mutable|non-sendable type)"
+      case .openSendable:
+        "non-final class .* conform to (the )?'Sendable'|'Sendable' class .* cannot inherit"
+      case .sharedGlobal: "is not concurrency-safe because"
+      case .protocolOffMain: "satisfy nonisolated|crosses into main actor-isolated"
+      case .mainActor:
+        "main actor-isolated (?!conformance).*(can ?not be|in a synchronous nonisolated)"
+      case .otherActor: "actor-isolated .*(can ?not be|in a synchronous)"
+      case .sentValue: "risks causing data races"
+      case .blockingInTask: "is unavailable from asynchronous contexts"
+      case .missingAwait: "is not marked with 'await'"
+      case .asyncInPlainCode: "in a function that does not support concurrency"
+      case .explicitSelf: "requires explicit use of 'self'|implicit use of 'self' in closure"
+      }
+    }
+  }
+
+  package var brokenRule: Rule? { Rule.allCases.first { message.matches("(?i)\($0.pattern)") } }
 
   /// Whether a further file might supply what it misses.
   package var isAboutMissingDeclaration: Bool {
@@ -60,12 +96,15 @@ package struct Diagnostic: Equatable, Sendable {
 extension Completion {
   package var diagnostics: [Diagnostic] {
     let plain = log.replacing(pattern: "\u{1B}(\\[[0-9;]*m|\\]8;;.*?\u{1B}\\\\)", with: "")
-    let pattern =
-      #"(?m)^((?! +\S* *\|)([^\n]+?\.swift):(\d+):\d+: (error|warning): (.+?))(?: \[#\w+\])?$"#
-    return plain.captures(pattern).map { groups in
+    let head = #"(?! +\S* *\|)([^\n]+?\.swift):(\d+):(\d+): (error|warning): (.+?)"#
+    let rest = #"((?:\n(?![^\n]+?\.swift:\d+:\d+: (?:error|warning): ).*){0,40})"#
+    return plain.captures(#"(?m)^(\#(head))(?: \[#[\w-]+\])?$(?=\#(rest))"#).map { groups in
       Diagnostic(
-        path: groups[1], line: Int(groups[2]) ?? 0, isError: groups[3] == "error",
-        message: groups[4], text: groups[0])
+        path: groups[1], line: Int(groups[2]) ?? 0, column: Int(groups[3]) ?? 0,
+        isError: groups[4] == "error", message: groups[5], text: groups[0],
+        notes: groups[6].captures(#"(?m)(?:\d: |`- |\|- )note: (.+?)(?: \[#[\w-]+\])?$"#).map {
+          $0[0]
+        })
     }
   }
 

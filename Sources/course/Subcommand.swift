@@ -24,9 +24,9 @@ struct Subcommand: Sendable {
     }
     guard let subcommand = (subcommands + [examine]).first(where: { $0.name == name }) else {
       let isNumber = name.contains(where: \.isNumber)
-      let guess =
-        isNumber
-        ? "Did you mean 'check \(name)'?" : suggestion(for: name, among: subcommands.map(\.name))
+      // The first group is the students', who make most of the slips.
+      let similar = groups.compactMap { suggestion(for: name, among: $0.value.map(\.name)) }
+      let guess = isNumber ? "Did you mean 'check \(name)'?" : similar.first
       throw CourseError("There is no command '\(name)'. \(guess ?? "Try: course help")")
     }
     guard wantsHelp else {

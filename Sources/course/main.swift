@@ -4,8 +4,8 @@ import Toolchain
 
 let subcommands: Subcommand.Groups = [
   "For students": [
-    .list, .check, .watch, .hint, .step, .play, .review, .solution, .reset, .submit, .update,
-    .shortcut, .doctor,
+    .list, .check, .watch, .hint, .skip, .step, .play, .review, .solution, .reset, .submit, .update,
+    .shortcut, .completions, .doctor,
   ],
   "For instructors": [.handout, .grade, .gradescope, .sample, .new, .verify],
   "For engineers": [.audit, .explore],

@@ -48,7 +48,7 @@ final class SteppingTests: LongTestCase {
     }
   }
 
-  func testAStudentSeesTheirOutputAndTimelineAndStepsIntoTheirFailure() throws {
+  func testAStudentSeesTheirOutputAndStepsIntoTheirFailure() throws {
     try withCourseCopy { course in
       assert(try course.run("step 4"), has: "nothing to step through")
       try course.answer(
@@ -56,7 +56,7 @@ final class SteppingTests: LongTestCase {
         with:
           #"print("got \u{1B}[2J\(sum)"); self.finish(); self.lock.withLock { self.stored = sum }"#)
       let verdict = try course.run("check 4", exits: 1)
-      assert(verdict, has: "> got", "[2J46", "the queue thinks it runs")
+      assert(verdict, has: "> got", "[2J46")
       XCTAssertFalse(verdict.contains("\u{1B}"))
       XCTAssertFalse(verdict.matches(#"2J46 > got \S+2J46"#), "It is from one run, and shown once.")
       assert(try course.run("check 4 --json", exits: 1), has: #""output" : "got"#)

@@ -177,7 +177,8 @@ final class StudentCommandTests: LongTestCase {
         : > out
         { await 'Not started'; printf h; await 'Hint 1'
           cp Solutions/Exercise01/*.swift new; mv new Exercises/Exercise01/ForecastOperation.swift
-          await 'Watching Exercises/Exercise04'; printf l; await '✓ 01'; printf q
+          await 'n next exercise'; grep -q Exercise04 out && exit 1; printf n
+          await 'Watching Exercise04'; printf l; await '✓ 01'; printf q
         } | "$0" watch > out && cat out
         """
       let completion = try Command(

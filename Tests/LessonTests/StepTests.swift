@@ -112,7 +112,7 @@ final class StepTests: LongTestCase {
 
     let first = try review("b\nb\n")
     XCTAssertEqual(first.ending, .exited(1))
-    assert(first, says: "Two BlockOperations go on a queue of width 1.")
+    assert(first, says: "Two BlockOperations go on a queue of width 1,")
     XCTAssertEqual(try missed(), ["A dependency that doesn't wait"])
     assert(try review(), says: "Left to review: 1.")
 

@@ -26,6 +26,14 @@ package struct Terminal: Sendable {
     return isSized ? Int(size.ws_col) : nil
   }
 
+  /// Whether standard output is a terminal that can move its cursor.
+  package static var isScreen: Bool {
+    columns != nil && ProcessInfo.processInfo.environment["TERM"] != "dumb"
+  }
+
+  /// Empties the screen, or else leaves a blank line.
+  package static func clear() { write(isScreen ? "\u{1B}[H\u{1B}[2J" : "\n") }
+
   /// At most 80 columns, and colour only on a terminal that wants it.
   package static var standard: Terminal {
     let environment = ProcessInfo.processInfo.environment
@@ -68,6 +76,20 @@ package struct Terminal: Sendable {
 
   /// Unbuffered, so that lines arrive as they happen even through a pipe.
   package static func write(_ text: String, to handle: FileHandle = .standardOutput) {
-    try? handle.write(contentsOf: Data(text.utf8))
+    let isPlain = knowsOnlyASCII && isatty(handle.fileDescriptor) == 1
+    let shown = isPlain ? String(text.map { plainSymbols[$0] ?? $0 }) : text
+    try? handle.write(contentsOf: Data(shown.utf8))
   }
+
+  /// Many terminals that name no locale do show Unicode, so only a named one counts.
+  private static let knowsOnlyASCII: Bool = {
+    let environment = ProcessInfo.processInfo.environment
+    let locales = ["LC_ALL", "LC_CTYPE", "LANG"].compactMap { environment[$0] }
+    let locale = locales.first { !$0.isEmpty } ?? "UTF-8"
+    return environment["TERM"] == "dumb" || !locale.matches("(?i)utf-?8")
+  }()
+
+  /// One for one, so that columns stay in line.
+  private static let plainSymbols: [Character: Character] = Dictionary(
+    uniqueKeysWithValues: zip("✓✗·█░▒●×→▶│─┼…", "+x.#-=ox>>|-+~"))
 }

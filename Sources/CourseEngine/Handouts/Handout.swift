@@ -14,7 +14,7 @@ package struct Handout {
   /// What has become of the instructor's own files.
   package private(set) var remarks: [String] = []
 
-  private static let forStudents = ["Sources", ".devcontainer"]
+  private static let forStudents = ["Sources", ".devcontainer", ".vscode"]
   private static let guide: String = "\(UnitPaths.allExercises)/README.md"
   private static let topFiles = [
     ".gitignore", ".swift-format", guide, "\(UnitPaths.allLessons)/README.md",

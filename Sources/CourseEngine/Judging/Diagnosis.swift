@@ -3,7 +3,7 @@ import Foundation
 import Schedules
 import Toolchain
 
-/// Puts into words how a check's process ended, or why a compiler failed.
+/// Puts into words how a check's process ended.
 struct Diagnosis {
   /// What the check wrote to its private pipe, if it came to its end.
   private var report: CheckVerdict?
@@ -28,7 +28,7 @@ struct Diagnosis {
   /// Without what XCTest and a crash have added.
   private var printed: String {
     let added =
-      #"(?m)^(Test (Case|Suite) '|\t Executed |\S+: error: ).*\n|^(.*: Fatal error|\n*\*\*\* )[\s\S]*"#
+      #"(?m)^(Test (Case|Suite) '|\t Executed |\S+: error: |swift-runtime: ).*\n|^(.*: Fatal error|\n*\*\*\* )[\s\S]*"#
     return String(completion.output.prefix(20_000)).replacing(pattern: added, with: "").cappedOutput
   }
 
@@ -72,31 +72,5 @@ struct Diagnosis {
     let place = output.capture(#"\#(exercise.paths.module)/([^/\n:]+\.swift:[1-9]\d*)"#)
     let location = place.map { " at \(exercise.paths.answer)/\($0)" } ?? ""
     return "Your code crashed\(location): \(reason ?? "signal \(signal)")"
-  }
-
-  /// A compiler's first few errors, with paths as they are in the course.
-  /// - Parameter answer: The only files whose lines are quoted. A check may be a hidden one, and
-  ///   with `#sourceLocation` an answer can make an error name any file.
-  static func errors(of failure: Completion, quoting answer: [SourceFile]) -> String {
-    guard case .exited = failure.ending else {
-      return "The compiler gave up on this code (it \(failure.ending.phrase))."
-    }
-    let (answers, checks) = (UnitPaths.allExercises, UnitPaths.allChecks)
-    var errors: [String] = []
-    for diagnostic in failure.diagnostics where diagnostic.isError {
-      let text = diagnostic.text.replacing(
-        pattern: #"^/.*/(?=(\#(answers)|\#(checks))/\w+/[^/]+:)"#, with: "")
-      let file = text.capture(#"^\#(answers)/\w+/([^/:]+):"#).flatMap { answer[name: $0] }
-      let line = file?.text.lines.dropFirst(max(0, diagnostic.line - 1)).first
-      let error = "\(text.prefix(500))\(line.map { "\n    \($0.trimmed.prefix(200))" } ?? "")"
-      if !errors.contains(error) { errors.append(error) }
-    }
-    guard !errors.isEmpty else {
-      // A compiler that crashes quotes the code that it was working on.
-      let quotesChecks = failure.output.contains("\(checks)/")
-      return quotesChecks ? "The compiler gave up." : String(failure.output.trimmed.suffix(2000))
-    }
-    let more = errors.count > 5 ? ["… and \(errors.count - 5) more."] : []
-    return (errors.prefix(5) + more).joined(separator: "\n")
   }
 }

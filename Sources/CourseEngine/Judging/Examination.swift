@@ -50,15 +50,15 @@ struct Examination: Sendable {
   func results(for answer: [SourceFile], runs: Int) throws -> [Result] {
     try compiler.cache.withScratchFolder { scratch in
       let (real, explored) = try build(answer, in: scratch)
+      func report(_ completion: Completion) -> CompilerReport {
+        CompilerReport(completion: completion, answer: answer, exercise: exercise)
+      }
       switch real {
       case .answerFailed(let failure):
-        return [result(of: failure, saying: Diagnosis.errors(of: failure, quoting: answer))]
+        return [result(of: failure, saying: report(failure).errors)]
       case .checksFailed(let failure):
-        let advice =
-          "Your code compiles, but the checks can't use it. Keep the declarations that the task "
-          + "lists, with the same names and types.\n"
-        return [result(of: failure, saying: advice + Diagnosis.errors(of: failure, quoting: []))]
-      case .program(let command):
+        return [result(of: failure, saying: report(failure).mismatch)]
+      case .program(let compilation, let command):
         // Before the answer has run, and could have changed its files.
         let suspicion =
           flagsSuspiciousCalls
@@ -66,7 +66,9 @@ struct Examination: Sendable {
         var build = try explored.get()
         try build?.skipBadLines(by: run)
         return try (0..<runs).map { _ in
-          try judge(explored: build, real: command, suspicion: suspicion)
+          var result = try judge(explored: build, real: command, suspicion: suspicion)
+          result.verdict.warnings = report(compilation).warnings
+          return result
         }
       }
     }

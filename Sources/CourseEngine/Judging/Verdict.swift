@@ -13,7 +13,7 @@ package struct Verdict: Codable, Equatable, Sendable {
   package let points: Int
   package let maxPoints: Int
   /// In the order of the exercise's checks.
-  package let checks: [CheckVerdict]
+  package private(set) var checks: [CheckVerdict]
   /// Why there is no mark: where to begin, what the compiler said, or what stopped the explorer.
   package let message: String?
   /// Whether all that should be explored was. A stored verdict may not say.
@@ -24,12 +24,14 @@ package struct Verdict: Codable, Equatable, Sendable {
   package private(set) var schedules: Int?
   /// For a grader: why somebody should read the answer, in words that follow "it".
   package var readBecause: String?
+  /// The compiler's first few, on an answer that compiles.
+  package internal(set) var warnings: String?
   /// Whether the machine may have had a part in it. Such a verdict is shown, but never stored.
   package internal(set) var isInDoubt: Bool = false
 
   private enum CodingKeys: CodingKey {
     case id, status, points, maxPoints, checks, message, explored, notExploredBecause, schedules
-    case readBecause
+    case readBecause, warnings
   }
 
   /// A pass needs a passing result for every check that the exercise has.
@@ -50,6 +52,13 @@ package struct Verdict: Codable, Equatable, Sendable {
     notExploredBecause = exploration.gap
     schedules = exploration.schedules
     isInDoubt = exploration.isInDoubt
+  }
+
+  /// As `course check --json` prints it.
+  package var withoutExplanations: Verdict {
+    var plain = self
+    plain.checks = checks.map(\.withoutExplanation)
+    return plain
   }
 
   private static func advice(onGap gap: String) -> String {

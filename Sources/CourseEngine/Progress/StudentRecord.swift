@@ -5,7 +5,7 @@ import Toolchain
 /// What `course` remembers about a student, in `.course/progress.json`.
 ///
 /// The answer files are the truth. An entry counts only while its answer is unchanged, so a record
-/// that is lost or damaged costs a new check, the count of hints and the levels won.
+/// that is lost or damaged costs a new check, the count of hints, the levels won and the skips.
 struct StudentRecord: Codable, Sendable {
   struct Entry: Codable, Sendable {
     /// The fingerprint of the answer and checks that were judged.
@@ -20,6 +20,8 @@ struct StudentRecord: Codable, Sendable {
   var hints: [String: [String: Int]] = [:]
   /// The names of the levels that have been won. A record may have no such list.
   var levels: [String]?
+  /// The exercises that the student has chosen to leave for later. The same holds for this list.
+  var skipped: [String]?
 
   /// The record's file.
   struct Store {

@@ -44,7 +44,7 @@ package struct Workspace: Sendable {
     return (verdict.status, verdict.points, verdict.notExploredBecause)
   }
 
-  /// The first exercise that has not been passed, looking after `id` first.
+  /// The first exercise that has not been passed, looking after `id` first. Skipped ones come last.
   package func nextExercise(after id: String = "") throws -> Exercise? {
     var all = try course.exercises()
     // It is for beginners, so a student who has begun elsewhere is not sent back to it.
@@ -54,7 +54,16 @@ package struct Workspace: Sendable {
       all.removeFirst()
     }
     let inOrder = all.filter { $0.id > id } + all.filter { $0.id <= id }
-    return try inOrder.first { try standing(in: $0).status != .passed }
+    let skipped = try skippedExercises()
+    let line =
+      inOrder.filter { !skipped.contains($0.id) } + inOrder.filter { skipped.contains($0.id) }
+    return try line.first { try standing(in: $0).status != .passed }
+  }
+
+  package func skippedExercises() throws -> [String] { try record.read().skipped ?? [] }
+
+  package func skip(_ exercise: Exercise) throws {
+    try record.update { $0.skipped = Set(($0.skipped ?? []) + [exercise.id]).sorted() }
   }
 
   private func hasBegun(_ exercise: Exercise) throws -> Bool {

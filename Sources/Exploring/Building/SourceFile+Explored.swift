@@ -87,7 +87,7 @@ extension [SourceFile] {
   }
 
   /// The words that directly follow one of `keywords`.
-  func names(after keywords: Set<String>) -> Set<String> {
+  package func names(after keywords: Set<String>) -> Set<String> {
     let pattern = #"(?<!import )\b(?:\#(keywords.joined(separator: "|")))\h+(\w+)"#
     return Set(flatMap { $0.text.captures(pattern).map { $0[0] } })
   }

@@ -61,7 +61,7 @@ extension Gradebook.Mark {
     message = verdict.message
     notExploredBecause = verdict.notExploredBecause
     readBecause = verdict.readBecause
-    checks = verdict.message == nil ? verdict.checks : []
+    checks = verdict.message == nil ? verdict.checks.map(\.withoutExplanation) : []
   }
 
   /// Readies an earlier run's mark for today's checks. Without a saved answer, it can only be kept.

@@ -9,8 +9,14 @@ final class Keyboard: Sendable {
   private let pressed = Locked<[Character]>([])
   private let available = DispatchSemaphore(value: 0)
 
-  init(quitsAtOnce: Bool) {
+  private let mayListen = DispatchSemaphore(value: 0)
+  private let lendsOnE: Bool
+
+  /// - Parameter lendsOnE: Whether to read nothing after an `e` until `resume()`, so that an editor
+  ///   gets the keys that follow.
+  init(quitsAtOnce: Bool, lendsOnE: Bool = false) {
     self.quitsAtOnce = Locked(quitsAtOnce)
+    self.lendsOnE = lendsOnE
     var original = termios()
     if tcgetattr(STDIN_FILENO, &original) == 0 {
       var unbuffered = original
@@ -39,6 +45,30 @@ final class Keyboard: Sendable {
     }
   }
 
+  func resume() { mayListen.signal() }
+
+  /// Runs a program in the terminal, and returns its exit status. `Process` would put it in a group
+  /// of its own, which may not read the terminal.
+  func lendTerminal(to arguments: [String]) throws -> Int32 {
+    var own = termios()
+    let isTerminal = tcgetattr(STDIN_FILENO, &own) == 0
+    var usual = own
+    usual.c_lflag |= tcflag_t(ICANON | ECHO)
+    if isTerminal { Self.apply(usual) }
+    defer { if isTerminal { Self.apply(own) } }
+    let variables = ProcessInfo.processInfo.environment.map { "\($0)=\($1)" }
+    let (words, environment) = (arguments.map { strdup($0) }, variables.map { strdup($0) })
+    defer { for word in words + environment { free(word) } }
+    var child: pid_t = 0
+    guard posix_spawn(&child, arguments[0], nil, nil, words + [nil], environment + [nil]) == 0
+    else {
+      throw CourseError("\(arguments[0]) could not be started.")
+    }
+    var status: Int32 = 0
+    while waitpid(child, &status, 0) < 0, errno == EINTR {}
+    return status
+  }
+
   /// On a thread of its own, so that `q` and Ctrl-D work in the middle of a run.
   private func listen() {
     var byte: UInt8 = 0
@@ -54,7 +84,9 @@ final class Keyboard: Sendable {
       // An `s` opens the stepper, and a `q` after it is the stepper's.
       if key == "s" { quitsAtOnce.value = false }
       pressed.update { $0.append(key) }
+      let isLending = key == "e" && lendsOnE && quitsAtOnce.value
       available.signal()
+      if isLending { mayListen.wait() }
     }
   }
 

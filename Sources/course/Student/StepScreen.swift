@@ -41,10 +41,11 @@ struct StepScreen {
   }
 
   private func draw(_ moment: Moment, of files: [SourceFile], after moves: [String]) {
-    Terminal.write(Terminal.columns == nil ? "\n" : "\u{1B}[H\u{1B}[2J")
-    Console.say(heading, .bold)
-    Console.say(goal + "\n")
+    Terminal.clear()
+    Console.say(heading + "\n", .bold)
     drawSource(moment, of: files)
+    // Below the code, where a small window keeps it in view.
+    Console.say(goal + "\n")
     for move in moves + [moment.lastMove].compactMap({ $0 }) { Console.say(move, .faint) }
     for thread in moment.threads {
       let label = thread.key.map { thread.canRun ? "[\($0)]" : " \($0) " } ?? " - "

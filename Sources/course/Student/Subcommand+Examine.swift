@@ -11,7 +11,7 @@ extension Subcommand {
     let exercise = try course.exercise(named: arguments.plain[0])
     let answer = try SourceFile.all(in: location(arguments.plain[1]))
     let verdict = try Judge(course: course).verdict(on: answer, for: exercise)
-    var checks = verdict.checks
+    var checks = verdict.withoutExplanations.checks
     if verdict.status == .notJudged {
       for index in checks.indices where checks[index].status == .notRun {
         checks[index].message = "Not judged. \(verdict.message ?? "")"

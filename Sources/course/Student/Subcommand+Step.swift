@@ -37,7 +37,7 @@ extension Workspace {
     let answer = try exercise.currentAnswer()
     let verdict = try check(exercise, answer: answer)
     guard verdict.status == .failed else {
-      Console.show(verdict, of: exercise)
+      VerdictScreen(verdict: verdict, exercise: exercise).show()
       return Console.say("No check has run and failed, so there is nothing to step through.")
     }
     try judge.withFailingRuns(of: verdict, on: answer, for: exercise) { failing in

@@ -43,6 +43,7 @@ extension Subcommand {
     name: "check", usage: "[NN…]", count: 0...Int.max,
     summary: "Run the checks of these exercises, or of all.",
     options: [
+      Option("--all", help: "Explain every failure, and not only the first."),
       Option("--json", help: "Print the verdicts as JSON."),
       Option("--html", "FILE", help: "Write the failing runs as one page, to step through."),
     ]
@@ -54,14 +55,17 @@ extension Subcommand {
       let verdict = try workspace.check(exercise)
       guard !arguments.has("--json") else { return verdict }
       if index > 0 { Console.say() }
-      Console.show(verdict, of: exercise)
+      let extent: VerdictScreen.Extent = arguments.has("--all") ? .everyFailure : .list
+      VerdictScreen(verdict: verdict, exercise: exercise, extent: extent).show()
       return verdict
     }
     if let page {
       try workspace.writePage(of: exercises, to: page)
       Console.progress("The failing runs are in \(page.path).")
     }
-    if arguments.has("--json") { try Console.json(JSONVerdicts(exercises: verdicts)) }
+    if arguments.has("--json") {
+      try Console.json(JSONVerdicts(exercises: verdicts.map(\.withoutExplanations)))
+    }
     let unjudged = verdicts.filter { $0.status == .notJudged }.map(\.id)
     guard unjudged.isEmpty else {
       throw CourseError("Not judged: \(unjudged.joined(separator: ", ")).")
@@ -78,6 +82,21 @@ extension Subcommand {
       try workspace.showHint(for: exercise)
     } else {
       Console.say(allDone)
+    }
+    return true
+  }
+
+  static let skip = Subcommand(
+    name: "skip", usage: "NN", count: 1...1,
+    summary: "Go on to the next exercise. Passing this one later still counts."
+  ) { arguments in
+    let workspace = try Workspace()
+    let exercise = try workspace.course.exercise(named: arguments.plain[0])
+    try workspace.skip(exercise)
+    let back = "To come back to it: swift run course watch \(exercise.id)"
+    Console.say("Exercise \(exercise.id) is skipped. \(back)")
+    if let next = try workspace.nextExercise(after: exercise.id), next.id != exercise.id {
+      Console.say("Next is \(next.id): \(next.title)")
     }
     return true
   }

@@ -5,7 +5,7 @@ import Foundation
 extension Subcommand {
   static let watch = Subcommand(
     name: "watch", usage: "[NN]", count: 0...1,
-    summary: "Check on every save, and move on after a pass."
+    summary: "Check on every save, and show one problem at a time."
   ) { arguments in
     let workspace = try Workspace()
     if let exercise = try workspace.exercise(named: arguments.plain.first) {
@@ -22,9 +22,11 @@ extension Subcommand {
 private struct Watch {
   var workspace: Workspace
   var exercise: Exercise
-  let keyboard = Keyboard(quitsAtOnce: true)
+  let keyboard = Keyboard(quitsAtOnce: true, lendsOnE: true)
   /// The answer whose verdict is on the screen.
   var judged: [SourceFile]?
+  var verdict: Verdict?
+  var isPassed: Bool { verdict?.status == .passed }
   var isText: Bool = true
   /// What to say above the next verdict.
   var news: String?
@@ -42,7 +44,7 @@ private struct Watch {
       let answer = currentAnswer()
       defer { previous = answer }
       if let answer, key == "r" || (answer != judged && answer == previous) {
-        guard try check(answer, afresh: key == "r") else { return }
+        try check(answer, afresh: key == "r")
       }
       if key == "s" {
         try workspace.step(through: exercise, keyboard: keyboard)
@@ -50,9 +52,15 @@ private struct Watch {
         judged = nil
       }
       if key == "q" { Shutdown.exit(status: 0) }
-      guard key == "h" || key == "l" else { continue }
+      if key == "e" { try edit() }
+      if key == "n", isPassed { guard try moveOn() else { return } }
+      guard let key, "hla".contains(key) else { continue }
       Console.say()
-      try key == "h" ? workspace.showHint(for: exercise) : workspace.showList()
+      if key == "h" { try workspace.showHint(for: exercise) }
+      if key == "l" { try workspace.showList() }
+      if key == "a", let verdict {
+        VerdictScreen(verdict: verdict, exercise: exercise, extent: .everyFailure).show()
+      }
       showKeys()
     }
   }
@@ -71,33 +79,49 @@ private struct Watch {
     return nil
   }
 
-  /// Returns whether any exercise is left.
-  private mutating func check(_ answer: [SourceFile], afresh: Bool) throws -> Bool {
+  private mutating func check(_ answer: [SourceFile], afresh: Bool) throws {
     Console.progress("Checking exercise \(exercise.id)…")
     try takeInUpdate()
     let verdict = try workspace.check(exercise, answer: answer, afresh: afresh)
-    judged = answer
     // The verdict on a file that has been saved again is already out of date.
-    guard (try? exercise.currentAnswer()) == answer else {
-      judged = nil
-      return true
-    }
-    // A pass stays on the screen above the next exercise.
-    let clears = news == nil && Terminal.columns != nil
-    Terminal.write(clears ? "\u{1B}[H\u{1B}[2J" : "\n")
-    if let news { Console.say(news, .yellow) }
-    news = nil
-    Console.show(verdict, of: exercise)
-    guard verdict.status == .passed else {
-      showKeys()
-      return true
-    }
+    judged = (try? exercise.currentAnswer()) == answer ? answer : nil
+    guard judged != nil else { return }
+    self.verdict = verdict
+    Terminal.clear()
+    if let news = news.take() { Console.say(news, .yellow) }
+    VerdictScreen(verdict: verdict, exercise: exercise, extent: .firstFailure).show()
+    showKeys()
+  }
+
+  /// Returns whether any exercise is left.
+  private mutating func moveOn() throws -> Bool {
     guard let next = try workspace.nextExercise(after: exercise.id) else { return false }
     exercise = next
-    judged = nil
+    (judged, verdict) = (nil, nil)
     let lesson = next.hasLesson ? "run swift run \(next.paths.lessonProgram), and " : ""
     news = "Next: \(lesson)read \(next.lessonPage).\n"
     return true
+  }
+
+  /// Hands the terminal to the student's editor, until that ends.
+  private mutating func edit() throws {
+    defer { keyboard.resume() }
+    let environment = ProcessInfo.processInfo.environment
+    guard
+      let editor = [environment["VISUAL"], environment["EDITOR"]].compactMap({ $0 }).first(where: {
+        !$0.isEmpty
+      })
+    else {
+      return Console.say("To open your files with e, first name your editor: export EDITOR=nano")
+    }
+    let files = exercise.stubs.map { workspace.course.root / exercise.paths.answer / $0.name }
+    // The variable may hold options too, as in "code --wait".
+    let status = try keyboard.lendTerminal(
+      to: ["/bin/sh", "-c", "\(editor) \"$@\"", "sh"] + files.map(\.path))
+    guard status == 0 else {
+      return Console.say("Your editor, \(editor), did not end normally.", .red)
+    }
+    judged = nil
   }
 
   /// `git pull` or `course update` may have changed the checks since they were read.
@@ -110,7 +134,9 @@ private struct Watch {
   }
 
   private func showKeys() {
-    Console.say(
-      "\nWatching \(exercise.paths.answer).  h hint  s step  l list  r run again  q quit", .faint)
+    let keys =
+      isPassed
+      ? "n next exercise  e edit  l list" : "h hint  s step  a all  e edit  l list  r again"
+    Console.say("Watching \(exercise.paths.module).  \(keys)  q quit", .faint)
   }
 }

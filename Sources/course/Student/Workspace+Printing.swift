@@ -6,9 +6,11 @@ extension Workspace {
   }
 
   func showList() throws {
+    let skipped = try skippedExercises()
     for exercise in try course.exercises() {
       let (status, points, gap) = try standing(in: exercise)
-      let line = "\(exercise.id)  \(exercise.title)"
+      let isSkipped = status != .passed && skipped.contains(exercise.id)
+      let line = "\(exercise.id)  \(exercise.title)\(isSkipped ? " (skipped)" : "")"
       switch status {
       case .passed where gap != nil:
         Console.say("✓ \(line): \(points)/\(exercise.maxPoints)", .yellow)
@@ -34,9 +36,11 @@ extension Workspace {
     guard let failing = verdict.checks.firstIndex(where: { $0.status != .passed }) else {
       return Console.say("Exercise \(exercise.id) passes, so you need no hint.")
     }
-    if verdict.status == .notJudged { return Console.show(verdict, of: exercise) }
+    if verdict.status == .notJudged {
+      return VerdictScreen(verdict: verdict, exercise: exercise).show()
+    }
     if verdict.status == .compileError {
-      Console.show(verdict, of: exercise)
+      VerdictScreen(verdict: verdict, exercise: exercise).show()
       return Console.say("Fix the first error first. It often causes the later ones.")
     }
     let check = exercise.checks[failing]
@@ -47,7 +51,7 @@ extension Workspace {
       Console.say(
         "Hint \(number) of \(hints.count): \(hint)", number < shown ? .faint : nil, indent: 2)
     }
-    let last = "That was the last hint. Read \(exercise.lessonPage), \"\(check.section)\"."
+    let last = "That was the last hint. \(exercise.reading(on: check))"
     Console.say(shown < hints.count ? "Ask again for the next one." : last)
   }
 }

@@ -14,7 +14,9 @@ extension CheckProgram {
     var arguments = try frontEnd(module, output: "answer.o", importing: answerImports)
     arguments += ["-parse-as-library", "-enable-testing", "-gline-tables-only"]
     arguments += ["-emit-module-path", interface] + answer.map { "\(answerPath)/\($0.name)" }
-    if let failure = try failure(of: arguments) { return .answerFailed(failure) }
+    arguments.removeAll { $0 == "-suppress-warnings" }
+    let compilation = try compiler.perform(arguments, in: folder, reading: reads, by: run)
+    guard compilation.succeeded else { return .answerFailed(compilation) }
 
     // The module file has no function bodies, so most edits leave the checks' object as it was.
     let inputs = [Fingerprint.of(try Data(contentsOf: folder / interface)), checks.fingerprint]
@@ -34,7 +36,7 @@ extension CheckProgram {
     for step in compiler.link(objects, to: "checks") {
       if let failure = try failure(of: step) { return .checksFailed(failure) }
     }
-    return .program { test in
+    return .program(compilation) { test in
       var command = Command([(folder / "checks").path, test.name], in: folder)
       command.reads = reads
       command.environment = Platform.crashEnvironment

@@ -18,14 +18,14 @@ extension CheckProgram {
 
       // SwiftPM's own sandbox can't start inside a grader's, and this manifest is ours.
       var arguments = [compiler.toolchain.program("swift"), "build", "--build-tests"]
-      arguments += [
-        "--disable-sandbox", "--disable-swift-testing", "-Xswiftc", "-suppress-warnings",
-      ]
+      arguments += ["--disable-sandbox", "--disable-swift-testing"]
       var command = compiler.command(arguments, in: package, limits: .swiftPM)
       command.reads = []
       let completion = try command.runWithRetry(by: run)
       guard completion.succeeded else {
-        let isInAnswer = completion.diagnostics.contains { $0.path.contains("\(answerPath)/") }
+        let isInAnswer = completion.diagnostics.contains {
+          $0.isError && $0.path.contains("\(answerPath)/")
+        }
         return isInAnswer ? .answerFailed(completion) : .checksFailed(completion)
       }
       let products = (package / ".build/debug").children
@@ -38,7 +38,7 @@ extension CheckProgram {
         let object = package / ".build/debug/\(module).build/\(file.name).o"
         try? FileManager.default.copyItem(at: object, to: folder / "answer\(index).o")
       }
-      return .program { test in
+      return .program(completion) { test in
         let name = "\(checksModule).\(test.suite)/\(test.method)"
         var command = Command(Platform.testArguments(bundle: bundle, test: name), in: folder)
         command.environment = Platform.crashEnvironment

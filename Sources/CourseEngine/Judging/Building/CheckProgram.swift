@@ -16,8 +16,8 @@ package struct CheckProgram: Sendable {
   }
 
   package enum Build: Sendable {
-    /// Gives the command that runs one test.
-    case program(@Sendable (Check) -> Command)
+    /// How the answer was compiled, and what gives the command that runs one test.
+    case program(Completion, @Sendable (Check) -> Command)
     case answerFailed(Completion)
     /// The answer compiles, but the checks don't compile or link against it.
     case checksFailed(Completion)

@@ -1,0 +1,140 @@
+import Basics
+import CourseEngine
+import Schedules
+
+/// Shows a verdict. A student can fix one problem at a time, so only the first is explained.
+struct VerdictScreen {
+  enum Extent {
+    /// The first failure, and a count of the others.
+    case firstFailure
+    /// A line for each check, and then the first failure.
+    case list
+    case everyFailure
+  }
+
+  private typealias Result = (check: Check, verdict: CheckVerdict)
+
+  let verdict: Verdict
+  let exercise: Exercise
+  var extent: Extent = .list
+
+  private var results: [Result] { Array(zip(exercise.checks, verdict.checks)) }
+  private var failures: [Result] { results.filter { $0.verdict.status != .passed } }
+
+  func show() {
+    showHeading()
+    switch verdict.status {
+    case .notStarted:
+      Console.say("Not started. \(verdict.message ?? "")")
+    case .compileError:
+      Console.say("✗ Your code doesn't compile", .red)
+      Console.say(verdict.message ?? "", indent: 2)
+    case .notJudged:
+      Console.say("? Not judged", .yellow)
+      Console.say(verdict.message ?? "", indent: 4)
+    case .passed, .failed:
+      showChecks()
+      showSummary()
+    }
+  }
+
+  private func showHeading() {
+    let title = "Exercise \(exercise.id): \(exercise.title)"
+    guard [.passed, .failed].contains(verdict.status) else { return Console.say(title, .bold) }
+    let progress = "\(results.count - failures.count) of \(results.count) checks"
+    let gap = Terminal.standard.width - title.count - progress.count
+    Console.say(title + (gap < 2 ? "\n" : .spaces(gap)) + progress, .bold)
+  }
+
+  private func showChecks() {
+    guard extent != .everyFailure else { return showEveryCheck() }
+    for result in results where extent == .list || failures.isEmpty { showLine(result) }
+    guard let first = failures.first else {
+      let printing = results.first { !$0.verdict.printed.isEmpty }
+      for line in printing?.verdict.printed ?? [] { Console.say(line, indent: 4) }
+      return
+    }
+    if extent == .list {
+      Console.say("\nFix this first: \(first.check.title)", .bold)
+    } else {
+      Console.say()
+      showLine(first)
+    }
+    explain(first)
+    let printed = first.verdict.printed
+    let shown = printed.count > 7 ? printed.prefix(6) + ["> …"] : printed[...]
+    for line in shown { Console.say(line, indent: 4) }
+  }
+
+  /// One cause often fails several checks, and prints the same in each. That is shown once.
+  private func showEveryCheck() {
+    var explained: [String: String] = [:]
+    var outputs: Set<[String]> = []
+    for result in results {
+      showLine(result)
+      let message = result.verdict.message
+      if result.verdict.status != .passed, let first = explained[message] {
+        Console.say("This check can't go on until \"\(first)\" passes.", .faint, indent: 4)
+      } else if result.verdict.status != .passed {
+        explained[message] = result.check.title
+        explain(result)
+      }
+      guard outputs.insert(result.verdict.printed).inserted else { continue }
+      for line in result.verdict.printed { Console.say(line, indent: 4) }
+    }
+  }
+
+  private func showLine(_ result: Result) {
+    guard result.verdict.status == .passed else {
+      return Console.say("✗ \(result.check.title)", .red)
+    }
+    Console.say("✓ \(result.check.title)", .green)
+    if !result.verdict.message.isEmpty { Console.say(result.verdict.message, .faint, indent: 4) }
+  }
+
+  private func explain(_ result: Result) {
+    let explanation = result.verdict.explanation
+    let parts = explanation?.lines(width: ScheduleTable.windowWidth) ?? [result.verdict.message]
+    for part in parts {
+      if explanation == nil || part == explanation?.sentences {
+        Console.say(part, indent: 4)
+      } else {
+        Console.verbatim(part.lines.map { $0.isEmpty ? "" : "    \($0)" }.joined(separator: "\n"))
+      }
+    }
+    let reading = exercise.reading(on: result.check, after: explanation?.fault)
+    Console.say(reading.description, .faint, indent: 4)
+  }
+
+  private func showSummary() {
+    // Below a failure they would push it off the screen.
+    if let warnings = verdict.warnings, failures.isEmpty || extent == .everyFailure {
+      Console.say("The compiler warns:", .yellow)
+      Console.say(warnings, indent: 2)
+    }
+    let gap = verdict.notExploredBecause
+    if let gap { Console.say("Some schedules were not explored, because \(gap).", .yellow) }
+    let points = "\(verdict.points) of \(verdict.maxPoints) points."
+    guard !failures.isEmpty else {
+      if let count = verdict.schedules, count > 0 {
+        Console.say("The explorer tried \(count) schedules.", .faint)
+      }
+      return Console.say(
+        "\(points) \(gap == nil ? "Passed!" : "Passed, races not checked.")", .bold)
+    }
+    let others = failures.count - 1
+    let folded =
+      extent == .firstFailure && others > 0 ? " \(others.counting("more check")) to go." : ""
+    let warned =
+      verdict.warnings != nil && extent != .everyFailure ? " The compiler has warnings." : ""
+    guard extent != .firstFailure else {
+      return Console.say("\n\(points)\(folded)\(warned)", .bold)
+    }
+    Console.say("\(points)\(warned) For a hint: swift run course hint \(exercise.id)", .bold)
+    var ways = verdict.explored == true ? ["One line at a time: course step \(exercise.id)."] : []
+    if extent == .list, others > 0 || !warned.isEmpty {
+      ways.append("All of it: course check \(exercise.id) --all")
+    }
+    if !ways.isEmpty { Console.say(ways.joined(separator: " "), .faint) }
+  }
+}
