@@ -109,7 +109,7 @@ func measureWatch() throws {
       seen += String(decoding: data, as: UTF8.self)
     }
   }
-  // With one wrong check, so that `watch` stays with this exercise.
+  // A student mostly saves answers that still fail.
   var answer = try exercise.reference()
   answer[0].text = answer[0].text.replacing(pattern: "self.stored = sum", with: "self.stored = 5")
   try Workbench.save(answer, for: exercise, in: bench.course.root)

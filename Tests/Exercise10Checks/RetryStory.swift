@@ -151,7 +151,7 @@ final class RetryStory: Story<RetryRule>, @unchecked Sendable {
       try sitOutPause()
       try catchUp()
     }
-    guard isTrying, !isCancelled, limit <= 300, limit < 100 || errors.count > 20 else { return }
+    guard isTrying, !isCancelled, limit <= 300, limit < 100 || errors.count > 3 else { return }
     tell("Every further attempt failed at once, with .busy and no pause.")
     quickFailures = limit
     failIfQuick()
