@@ -10,13 +10,9 @@ final class Keyboard: Sendable {
   private let available = DispatchSemaphore(value: 0)
 
   private let mayListen = DispatchSemaphore(value: 0)
-  private let lendsOnE: Bool
 
-  /// - Parameter lendsOnE: Whether to read nothing after an `e` until `resume()`, so that an editor
-  ///   gets the keys that follow.
-  init(quitsAtOnce: Bool, lendsOnE: Bool = false) {
+  init(quitsAtOnce: Bool) {
     self.quitsAtOnce = Locked(quitsAtOnce)
-    self.lendsOnE = lendsOnE
     var original = termios()
     if tcgetattr(STDIN_FILENO, &original) == 0 {
       var unbuffered = original
@@ -84,7 +80,8 @@ final class Keyboard: Sendable {
       // An `s` opens the stepper, and a `q` after it is the stepper's.
       if key == "s" { quitsAtOnce.value = false }
       pressed.update { $0.append(key) }
-      let isLending = key == "e" && lendsOnE && quitsAtOnce.value
+      // In `watch`, an `e` opens an editor, which must get the keys until `resume()`.
+      let isLending = key == "e" && quitsAtOnce.value
       available.signal()
       if isLending { mayListen.wait() }
     }

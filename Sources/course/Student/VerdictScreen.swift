@@ -94,13 +94,13 @@ struct VerdictScreen {
 
   private func explain(_ result: Result) {
     let explanation = result.verdict.explanation
-    let parts = explanation?.lines(width: ScheduleTable.windowWidth) ?? [result.verdict.message]
-    for part in parts {
-      if explanation == nil || part == explanation?.sentences {
-        Console.say(part, indent: 4)
-      } else {
-        Console.verbatim(part.lines.map { $0.isEmpty ? "" : "    \($0)" }.joined(separator: "\n"))
-      }
+    if var parts = explanation {
+      let prose = Terminal(width: Terminal.standard.width - 4, usesColour: false)
+      parts.sentences = prose.wrapped(parts.sentences)
+      let lines = parts.lines(width: ScheduleTable.windowWidth).flatMap(\.lines)
+      Console.verbatim(lines.map { $0.isEmpty ? "" : "    \($0)" }.joined(separator: "\n"))
+    } else {
+      Console.say(result.verdict.message, indent: 4)
     }
     let reading = exercise.reading(on: result.check, after: explanation?.fault)
     Console.say(reading.description, .faint, indent: 4)

@@ -22,7 +22,7 @@ extension Subcommand {
 private struct Watch {
   var workspace: Workspace
   var exercise: Exercise
-  let keyboard = Keyboard(quitsAtOnce: true, lendsOnE: true)
+  let keyboard = Keyboard(quitsAtOnce: true)
   /// The answer whose verdict is on the screen.
   var judged: [SourceFile]?
   var verdict: Verdict?
