@@ -5,10 +5,17 @@ struct Subcommand: Sendable {
   /// Under the headings that the help gives them.
   typealias Groups = KeyValuePairs<String, [Subcommand]>
 
+  /// What Tab offers for its plain arguments.
+  enum Values: Sendable {
+    case exercises
+    case words([String])
+  }
+
   let name: String
   /// Its plain arguments, as the help shows them.
   var usage: String = ""
   var count: ClosedRange<Int> = 0...0
+  var takes: Values = .words([])
   let summary: String
   var options: [Option] = []
   /// Returns whether everything passed.

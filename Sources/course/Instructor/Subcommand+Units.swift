@@ -23,7 +23,7 @@ extension Subcommand {
   }
 
   static let new = Subcommand(
-    name: "new", usage: "NN", count: 1...1,
+    name: "new", usage: "NN", count: 1...1, takes: .exercises,
     summary: "Make the folders of a new exercise and its lesson, as a working copy of 04's.",
     options: [Option("--no-lesson", help: "Make only the exercise.")]
   ) { arguments in

@@ -3,7 +3,7 @@ import CourseEngine
 
 extension Subcommand {
   static let verify = Subcommand(
-    name: "verify", usage: "[NN…]", count: 0...Int.max,
+    name: "verify", usage: "[NN…]", count: 0...Int.max, takes: .exercises,
     summary: "Check the checks: stubs fail, correct answers pass, and known mistakes are caught.",
     options: [
       Option("--mutants", help: "Judge small changes of the correct answers instead. It is slow."),

@@ -3,7 +3,7 @@ import CourseEngine
 
 extension Subcommand {
   static let completions = Subcommand(
-    name: "completions", usage: "SHELL", count: 1...1,
+    name: "completions", usage: "SHELL", count: 1...1, takes: .words(["bash", "zsh", "fish"]),
     summary: "Print what lets bash, zsh or fish complete course's words with Tab."
   ) { arguments in
     let completer = Completer(commands: subcommands.flatMap(\.value), ids: try Course.find().ids)
@@ -26,8 +26,11 @@ private struct Completer {
 
   /// Where none of them fits, the shell offers files.
   private func words(after command: Subcommand) -> String {
-    var plain = command.usage.contains("NN") ? ids.filter { $0.matches(#"^\w+$"#) } : []
-    if command.usage == "SHELL" { plain = ["bash", "zsh", "fish"] }
+    let plain =
+      switch command.takes {
+      case .exercises: ids.filter { $0.matches(#"^\w+$"#) }
+      case .words(let words): words
+      }
     return (plain + command.options.map(\.flag) + ["--help"]).joined(separator: " ")
   }
 

@@ -4,7 +4,7 @@ import CourseEngine
 extension Subcommand {
   /// What a check calls under `swift test`. It saves no progress, since the folder may be any.
   static let examine = Subcommand(
-    name: "examine", usage: "NN DIR", count: 2...2,
+    name: "examine", usage: "NN DIR", count: 2...2, takes: .exercises,
     summary: "Print the verdict of each check on the answer in DIR, for XCTest."
   ) { arguments in
     let course = try Course.find()

@@ -3,7 +3,7 @@ import CourseEngine
 
 extension Subcommand {
   static let submit = Subcommand(
-    name: "submit", usage: "NN… --out FILE.zip", count: 1...Int.max,
+    name: "submit", usage: "NN… --out FILE.zip", count: 1...Int.max, takes: .exercises,
     summary: "Pack your answers into one zip, and show what the checks give them.",
     options: [Option("--out", "FILE.zip", help: "The file to hand in.")]
   ) { arguments in

@@ -5,7 +5,7 @@ import Foundation
 
 extension Subcommand {
   static let step = Subcommand(
-    name: "step", usage: "[NN]", count: 0...1,
+    name: "step", usage: "[NN]", count: 0...1, takes: .exercises,
     summary: "Be the scheduler of the check that your answer fails."
   ) { arguments in
     let workspace = try Workspace()

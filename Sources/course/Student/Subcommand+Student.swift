@@ -40,7 +40,7 @@ extension Subcommand {
   }
 
   static let check = Subcommand(
-    name: "check", usage: "[NN…]", count: 0...Int.max,
+    name: "check", usage: "[NN…]", count: 0...Int.max, takes: .exercises,
     summary: "Run the checks of these exercises, or of all.",
     options: [
       Option("--all", help: "Explain every failure, and not only the first."),
@@ -74,7 +74,7 @@ extension Subcommand {
   }
 
   static let hint = Subcommand(
-    name: "hint", usage: "[NN]", count: 0...1,
+    name: "hint", usage: "[NN]", count: 0...1, takes: .exercises,
     summary: "The next of three hints for the check that is failing."
   ) { arguments in
     let workspace = try Workspace()
@@ -87,7 +87,7 @@ extension Subcommand {
   }
 
   static let skip = Subcommand(
-    name: "skip", usage: "NN", count: 1...1,
+    name: "skip", usage: "NN", count: 1...1, takes: .exercises,
     summary: "Go on to the next exercise. Passing this one later still counts."
   ) { arguments in
     let workspace = try Workspace()
@@ -102,7 +102,7 @@ extension Subcommand {
   }
 
   static let reset = Subcommand(
-    name: "reset", usage: "NN", count: 1...1,
+    name: "reset", usage: "NN", count: 1...1, takes: .exercises,
     summary: "Put the stub back, and keep your answer as a backup."
   ) { arguments in
     let course = try Course.find()
@@ -117,7 +117,8 @@ extension Subcommand {
   }
 
   static let solution = Subcommand(
-    name: "solution", usage: "NN", count: 1...1, summary: "Show the reference answer beside yours.",
+    name: "solution", usage: "NN", count: 1...1, takes: .exercises,
+    summary: "Show the reference answer beside yours.",
     options: [Option("--yes", help: "Don't ask first if you haven't passed.")]
   ) { arguments in
     let workspace = try Workspace()

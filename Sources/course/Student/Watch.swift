@@ -4,7 +4,7 @@ import Foundation
 
 extension Subcommand {
   static let watch = Subcommand(
-    name: "watch", usage: "[NN]", count: 0...1,
+    name: "watch", usage: "[NN]", count: 0...1, takes: .exercises,
     summary: "Check on every save, and show one problem at a time."
   ) { arguments in
     let workspace = try Workspace()
