@@ -85,6 +85,14 @@ let package = Package(
   swiftLanguageModes: [.v6]
 )
 
+// Indexing the system's modules would add seconds to a student's first build. SwiftPM takes no such
+// flag from a package that it has fetched as a dependency.
+if !Context.packageDirectory.contains("/checkouts/") {
+  for target in package.targets {
+    target.swiftSettings = [.unsafeFlags(["-index-ignore-system-modules"])]
+  }
+}
+
 /// An exercise, its checks, and its lesson if it has one.
 struct Unit {
   let targets: [Target]

@@ -70,9 +70,9 @@ struct PackageSettings: Decodable {
       case "enableUpcomingFeature": flags += ["-enable-upcoming-feature"] + words
       case "enableExperimentalFeature": flags += ["-enable-experimental-feature"] + words
       case "defaultIsolation": flags += ["-default-isolation"] + words
-      // The explorer needs an unoptimised build, and shows no warnings.
+      // The explorer needs an unoptimised build, shows no warnings and keeps no index.
       case "unsafeFlags":
-        flags += words.filter { !$0.matches("^-(Xfrontend$|O|warnings-as-errors)") }
+        flags += words.filter { !$0.matches("^-(Xfrontend$|O|warnings-as-errors|index-ignore)") }
       default: break
       }
     }
