@@ -44,9 +44,9 @@ struct ClassSearch {
       let own = try explore(.ownWork, within: .busyObject, keeping: Self.shownByOwnWork)
       ownWorkObstacle = tally.obstacle.take()
       ownWorkStop = own.findings.first(where: \.fault.isSymptom)
-    } catch let crash as ExploredProgram.Crash where crash.wasOutOfMemory {
+    } catch let crash as ExploredProgram.Crash where crash.completion.ending == .outOfMemory {
       // Made-up values can keep it going for ever, as when they ask for one retry after another.
-      ownWorkObstacle = Obstacle(.tooLong)
+      ownWorkObstacle = Obstacle(.outOfMemory)
     }
   }
 

@@ -11,10 +11,7 @@ package struct ExploredProgram: Sendable {
     package let scenario: String
     /// The message of the trap, if there was one.
     package let reason: String
-    /// Whether it was killed or ran out of time, and which of the two.
-    package let wasStopped: Bool
-    package let wasOutOfTime: Bool
-    package let wasOutOfMemory: Bool
+    package let completion: Completion
   }
 
   static let name: String = "program"
@@ -88,10 +85,7 @@ package struct ExploredProgram: Sendable {
       case .report, nil: break
       }
     }
-    throw Crash(
-      scenario: scenario, reason: reason, wasStopped: completion.wasStopped,
-      wasOutOfTime: completion.ending == .outOfTime,
-      wasOutOfMemory: completion.ending == .outOfMemory)
+    throw Crash(scenario: scenario, reason: reason, completion: completion)
   }
 }
 

@@ -76,6 +76,7 @@ package struct Obstacle: Codable, CustomStringConvertible, Equatable, Sendable {
     case foreignThread
     case unseenWait
     case tooLong
+    case outOfMemory
     /// A story goes on only when all is at rest.
     case spinningThread
     case objectiveC
@@ -104,6 +105,7 @@ package struct Obstacle: Codable, CustomStringConvertible, Equatable, Sendable {
     case .foreignThread: "it runs code on a thread that the explorer did not start"
     case .unseenWait: "it waits in a call that the explorer can't see into"
     case .tooLong: "one run takes over a million steps, or starts over 3,000 blocks and tasks"
+    case .outOfMemory: "its runs need more memory than the explorer may use"
     case .spinningThread: "a thread goes round a loop while it waits. Let it wait for a signal"
     case .objectiveC: "it has Objective-C members, which may rely on automatic key-value observing"
     case .unreadableKeyPath: "it notifies with a key path whose name the explorer can't read"

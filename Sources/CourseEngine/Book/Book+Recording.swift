@@ -31,8 +31,7 @@ extension Book {
 
   private func build(_ paths: UnitPaths) throws -> URL {
     try Command(["swift", "build", "--product", paths.lessonProgram], in: course.root).output()
-    var question = Command(["swift", "build", "--show-bin-path"], in: course.root)
-    question.reportsErrors = true
+    let question = Command(["swift", "build", "--show-bin-path"], in: course.root)
     return URL(fileURLWithPath: try question.output().trimmed) / paths.lessonProgram
   }
 

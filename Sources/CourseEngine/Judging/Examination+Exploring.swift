@@ -29,6 +29,8 @@ extension Examination {
     let width = ProcessInfo.processInfo.activeProcessorCount
     let results = try checks.parallelMap(width: width) { try explore($0, in: build) }
     let charged = Self.charged(among: Self.findingsByRule(in: results.map(\.report)))
+    // On real threads, a thread that spins would keep each check until its watchdog gives up.
+    let spins = results.contains { $0.report?.storyObstacle?.cause == .spinningThread }
     var summary = ExplorationSummary()
     var verdicts: [String: CheckVerdict] = [:]
     for (index, check) in checks.enumerated() {
@@ -40,7 +42,7 @@ extension Examination {
         continue
       }
       // Real threads play no stories.
-      if report.findings.allSatisfy({ $0.story != nil }), charged[index] == nil {
+      if report.findings.allSatisfy({ $0.story != nil }), charged[index] == nil, !spins {
         summary.spotless.insert(check.title)
       }
       let passed = CheckVerdict(
@@ -66,8 +68,8 @@ extension Examination {
     } catch let crash as ExploredProgram.Crash {
       let reason = crash.reason.replacing(pattern: #"\.$"#, with: "")
       let summary = ExplorationSummary(
-        gap: "your code ended the explorer's program (\(reason))", isInDoubt: crash.wasStopped,
-        wasKilled: crash.wasStopped && !crash.wasOutOfTime)
+        gap: "your code ended the explorer's program (\(reason))",
+        isInDoubt: crash.completion.wasStopped, wasKilled: crash.completion.wasSignalledToEnd)
       return (nil, summary)
     }
   }

@@ -25,11 +25,12 @@ package struct Workspace: Sendable {
     -> Verdict
   {
     let answer = try answer ?? exercise.currentAnswer()
+    // First, so that the time that this takes is not put down to the answer.
     if !answer.areStill(exercise.stubs) { try judge.prepare(for: exercise) }
     let judged = DispatchSemaphore(value: 0)
     _ = startSystemThread { [tell] in
       guard judged.wait(timeout: .now() + 4) == .timedOut else { return }
-      tell("Still checking. An endless loop can take half a minute to show.")
+      tell("Still checking. This can take half a minute.")
     }
     defer { judged.signal() }
     let verdict = try judge.verdict(on: answer, for: exercise, afresh: afresh)

@@ -27,10 +27,10 @@ extension Command {
 
   /// Runs a command that must succeed, and returns its standard output.
   @discardableResult
-  package func output() throws -> String {
+  package func output(by run: Runner = { try $0.run() }) throws -> String {
     var command = self
     command.reportsErrors = true
-    let completion = try command.runWithRetry()
+    let completion = try command.runWithRetry(by: run)
     guard !completion.succeeded else { return completion.output }
     let complaint = (completion.output + completion.report).trimmed.suffix(3000)
     throw CourseError(
@@ -60,6 +60,6 @@ extension Completion {
     return wasSignalledToEnd || reportsKilledChild
   }
 
-  private var wasSignalledToEnd: Bool { [SIGKILL, SIGTERM, SIGHUP, SIGINT].contains(signal) }
+  package var wasSignalledToEnd: Bool { [SIGKILL, SIGTERM, SIGHUP, SIGINT].contains(signal) }
   var log: String { output + report }
 }

@@ -16,22 +16,25 @@ extension CheckProgram {
         for name in [UnitPaths.allExercises, UnitPaths.allChecks] { (package / name).remove() }
       }
 
-      func swiftBuild(_ flags: String...) throws -> Completion {
+      func swiftBuild(_ flags: String...) -> Command {
         // SwiftPM's own sandbox can't start inside a grader's, and this manifest is ours.
         let arguments = [compiler.toolchain.program("swift"), "build", "--disable-sandbox"]
         var command = compiler.command(arguments + options + flags, in: package, limits: .swiftPM)
         command.reads = []
-        command.reportsErrors = flags == ["--show-bin-path"]
-        return try command.runWithRetry(by: run)
+        return command
       }
-      let completion = try swiftBuild("--build-tests", "--disable-swift-testing")
+      let build = swiftBuild("--build-tests", "--disable-swift-testing")
+      let completion = try build.runWithRetry(by: run)
       guard completion.succeeded else {
         let isInAnswer = completion.diagnostics.contains {
           $0.isError && $0.path.contains("\(answerPath)/")
         }
         return isInAnswer ? .answerFailed(completion) : .checksFailed(completion)
       }
-      let products = URL(fileURLWithPath: try swiftBuild("--show-bin-path").output.trimmed)
+      let saved = compiler.cache.entry("products", for: [package.path])
+      let path = try saved.data ?? Data(swiftBuild("--show-bin-path").output(by: run).utf8)
+      try saved.store(path)
+      let products = URL(fileURLWithPath: String(decoding: path, as: UTF8.self).trimmed)
       let bundle = try copyProgram(from: products, to: folder)
       return .program(completion) { test in
         let name = "\(checksModule).\(test.suite)/\(test.method)"
