@@ -91,7 +91,10 @@ final class RowStory: Story<RowRule>, @unchecked Sendable {
   }
 
   override func compare() throws {
-    try expect(requests.map(\.url.path), equals: asked.map(\.path), "Then the list of requests")
+    // A path is slow to get, and only the message needs it.
+    if requests.map(\.url) != asked {
+      try expect(requests.map(\.url.path), equals: asked.map(\.path), "Then the list of requests")
+    }
     try expect(row.state, equals: state, "Then state")
     for (index, request) in requests.enumerated() where request.isOpen {
       try expect(

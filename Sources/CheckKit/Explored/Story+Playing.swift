@@ -75,7 +75,7 @@ extension Story {
 
   private func makeMove() throws {
     let all = moves + [Move { self.waitLong() }]
-    let ranks = all.map { Self.rank(of: $0.rule) }
+    let ranks = all.map { rank(of: $0.rule) }
     let possible = all.indices.filter { all[$0].isPossible && ranks[$0] <= teller.rule }
     let weighted = all.indices.flatMap { index in
       let weight = all[index].weight * (ranks[index] == teller.rule ? 4 : 2)

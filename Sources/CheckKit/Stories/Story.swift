@@ -28,6 +28,8 @@ open class Story<Rule: CaseIterable & Equatable>: @unchecked Sendable {
     }
   }
 
+  /// Kept, since a story asks for a rank many times in each move.
+  private let rules = Array(Rule.allCases)
   var teller = Teller()
   /// A story may use the answer several times, side by side. The first use has the number 1.
   public internal(set) var number: Int = 1
@@ -62,7 +64,7 @@ open class Story<Rule: CaseIterable & Equatable>: @unchecked Sendable {
   public func tell(_ sentence: String) { teller.tell(prefix + sentence) }
 
   /// Whether this check's stories are about `rule` too.
-  public func covers(_ rule: Rule) -> Bool { Self.rank(of: rule) <= teller.rule }
+  public func covers(_ rule: Rule) -> Bool { rank(of: rule) <= teller.rule }
 
   /// One of `values`. Put the plainest first: a failing story moves towards it.
   public func choose<Value>(_ values: [Value]) -> Value { values[teller.draw(below: values.count)] }
@@ -71,10 +73,10 @@ open class Story<Rule: CaseIterable & Equatable>: @unchecked Sendable {
   public func choose<Value>(_ values: [Value], _ rule: Rule, _ more: [Value]) -> Value {
     let all = covers(rule) ? values + more : values
     // The stories of the rule's own check choose them more often.
-    let own = Self.rank(of: rule) == teller.rule ? Array(all.indices.dropFirst(values.count)) : []
+    let own = rank(of: rule) == teller.rule ? Array(all.indices.dropFirst(values.count)) : []
     let likely = all.indices + own + own
     let index = min(teller.draw { likely[$0 % likely.count] }, all.count - 1)
-    if index >= values.count { teller.blame(Self.rank(of: rule)) }
+    if index >= values.count { teller.blame(rank(of: rule)) }
     return all[index]
   }
 
@@ -93,7 +95,7 @@ open class Story<Rule: CaseIterable & Equatable>: @unchecked Sendable {
     guard covers(rule) else { return }
     // The body may end the run, and so never return.
     let before = teller.blamed
-    teller.blame(Self.rank(of: rule))
+    teller.blame(rank(of: rule))
     try body()
     teller.blamed = before
   }
@@ -104,7 +106,12 @@ open class Story<Rule: CaseIterable & Equatable>: @unchecked Sendable {
     try compare()
   }
 
-  static func rank(of rule: Rule?) -> Int { rule.flatMap(Array(Rule.allCases).firstIndex) ?? 0 }
+  static func rank(of rule: Rule?, among rules: [Rule] = Array(Rule.allCases)) -> Int {
+    guard let rule else { return 0 }
+    return rules.firstIndex(of: rule) ?? 0
+  }
+
+  func rank(of rule: Rule?) -> Int { Self.rank(of: rule, among: rules) }
 }
 
 /// "1 job" or "3 jobs".

@@ -73,13 +73,14 @@ final class Trace {
   var resources: Int = 0
 
   private(set) var capacity: Int = RunLimits().searchedSteps
+  private let mostOffered: Int = RunLimits().searchedChoices
 
   func begin(
     _ thread: Int, among options: [Candidate], couldContinue: Bool, entry: Transition.Entry
   ) {
     defer { steps += 1 }
     lastThread = thread
-    if offered.count > RunLimits().searchedChoices { capacity = min(capacity, steps) }
+    if offered.count > mostOffered { capacity = min(capacity, steps) }
     guard steps < capacity else {
       hasGaps = true
       return

@@ -162,7 +162,7 @@ extension StandIn {
     }
 
     private func complaint(about operation: Operation) -> String? {
-      let title = operation.title.prefix(1).uppercased() + operation.title.dropFirst()
+      var title: String { operation.title.prefix(1).uppercased() + operation.title.dropFirst() }
       // Its thread will say whether it is stuck, or is only a worker that waits for more.
       if operation.isInsideStart, Run.current.world.hasProgramReturned { return nil }
       guard isWaiting(operation) else {
