@@ -14,6 +14,11 @@ enum Platform {
   /// `RTLD_NEXT`, which Swift doesn't import.
   static var laterImages: UnsafeMutableRawPointer? { UnsafeMutableRawPointer(bitPattern: -1) }
 
+  /// The C library's, which unlike Foundation's allocates nothing.
+  static let backtrace: Backtrace? = dlsym(dlopen(nil, RTLD_NOW), "backtrace")
+    .map { unsafeBitCast($0, to: Backtrace.self) }
+  typealias Backtrace = @Sendable @convention(c) (UnsafeMutableRawPointer, Int32) -> Int32
+
   typealias SignalHandler = @convention(c) (Int32) -> Void
 
   static func handle(_ signal: Int32, with handler: @escaping SignalHandler) {

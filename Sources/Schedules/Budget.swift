@@ -147,6 +147,8 @@ package struct RunLimits: Sendable {
   package let timeOuts: Int = 20_000
   /// In an answer, so is a loop of so many turns without a stand-in. A use of a variable counts as 8.
   package let turnsOfLoops: Int = 5_000_000
+  /// And outside stories, a loop that takes so many steps while no other thread can run.
+  package let stepsOfLoops: Int = 200_000
   /// The search in order varies only so many of the first steps, and of the choices at them.
   package let searchedSteps: Int = 5_000
   package let searchedChoices: Int = 100_000

@@ -58,6 +58,10 @@ final class JudgeTests: LongTestCase {
       "while true {}", "while sum < 0 {}", "while self.stored == nil {}", "for _ in 0... {}",
       "for n in sequence(first: 1, next: { ($0 + 1) % 7 }) { if n > 9 { break } }",
       "repeat { self.stored = 1 } while self.stored != 2",
+      "while sum < 0 { self.lock.withLock { self.stored = 1 } }", "while sum < 0 { print(sum) }",
+      "while sum < 0 { DispatchQueue.global().async {} }",
+      // It is not counted, so a signal stops it, and it is mostly in the allocator.
+      "for n in 0..<Int.max { _ = [Int](unsafeUninitializedCapacity: 500 + n % 3_000) { _, _ in } }",
     ] {
       try assertOnlyLoss(loop, is: .timedOut, saying: "endless loop", place())
     }
@@ -72,6 +76,7 @@ final class JudgeTests: LongTestCase {
         do { repeat { count += 1 } while try more() } catch {}; \
         outer: for step in 1... { while case 1...2 = step { continue outer }; break }; \
         for n in rest.map { $0 + 1 } { count += n }; for n in [1].map({ $0 }) { count += n }; \
+        while count < 20_000 { self.lock.withLock { count += 1 } }; \
         while count < 100_000 { count += 1 }; precondition(count == 100_000)
         """)
     XCTAssertEqual(verdict.status, .passed, verdict.message ?? "\(verdict.checks)")

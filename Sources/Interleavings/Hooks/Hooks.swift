@@ -69,7 +69,7 @@ public enum Hooks {
     for token in initialised { token.pointee = 0 }
     initialised = []
     Traps.reset()
-    LoopCounter.reset()
+    LoopCounter.beginRun()
   }
 
   /// Where in the program the callers of this thread are.

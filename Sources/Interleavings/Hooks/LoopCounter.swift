@@ -1,33 +1,62 @@
 import Schedules
 
-/// Ends a run in which a loop goes on and on, while no thread uses a lock, a queue or the like.
+/// Ends a run in which a loop goes on and on, while no other thread can end it.
 package enum LoopCounter {
   /// So many turns make a lap, and only then is the run looked at.
   private static let lap: Int = 4_096
+  /// Since any thread last used a stand-in.
   nonisolated(unsafe) private static var turns: Int = 0
   nonisolated(unsafe) private static var laps: Int = 0
   nonisolated(unsafe) private static var firstStep: Int = 0
+  /// Since the run began.
+  nonisolated(unsafe) private static var allTurns: Int = 0
+  /// The thread that has been alone at the end of every lap since this step.
+  nonisolated(unsafe) private static var loner: (thread: Int, since: Int)?
 
-  /// For each run, and each time that any thread uses a stand-in.
-  static func reset() { (turns, laps) = (0, 0) }
+  static func beginRun() {
+    useStandIn()
+    (allTurns, loner) = (0, nil)
+  }
 
-  /// It takes as long as several turns of an empty loop.
+  static func useStandIn() { (turns, laps) = (0, 0) }
+
+  // Each of these counts as the turns of an empty loop that take as long.
   static func access() { turns += 8 }
+  static func print() { turns += 64 }
+  static func startThread() { turns += 1_024 }
 
   package static func turn() {
     turns += 1
-    guard turns >= lap, let run = Run.ofThisThread else { return }
+    allTurns += 1
+    guard turns >= lap || allTurns.isMultiple(of: lap), let run = Run.ofThisThread else { return }
+    guard turns >= lap ? hasTurnedTooOften(in: run) : hasTakenTooManySteps(in: run) else { return }
+    // As after a trap, the search then repeats the run only a few times.
+    run.scheduler.canAbandonLast = false
+    run.neverEnds()
+  }
+
+  /// For a loop that uses no lock, queue or the like.
+  private static func hasTurnedTooOften(in run: Run) -> Bool {
     turns = 0
     laps += 1
     let step = run.scheduler.trace.steps
     if laps == 1 { firstStep = step }
     // A loop that looks at a variable lets others run, and one of them may still end it.
-    guard laps * lap > RunLimits().turnsOfLoops, step == firstStep || isAlone(in: run) else {
-      return
+    return laps * lap > RunLimits().turnsOfLoops && (step == firstStep || isAlone(in: run))
+  }
+
+  /// For a loop that uses them. In a large story, a correct answer may take as many steps.
+  private static func hasTakenTooManySteps(in run: Run) -> Bool {
+    guard !run.rules.waitsForLongLoops, isAlone(in: run) else {
+      loner = nil
+      return false
     }
-    // As after a trap, the search then repeats the run only a few times.
-    run.scheduler.canAbandonLast = false
-    run.neverEnds()
+    let now = (thread: run.running.index, since: run.scheduler.trace.steps)
+    guard let loner, loner.thread == now.thread else {
+      Self.loner = now
+      return false
+    }
+    return now.since - loner.since > RunLimits().stepsOfLoops
   }
 
   private static func isAlone(in run: Run) -> Bool {

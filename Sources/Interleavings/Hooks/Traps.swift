@@ -6,6 +6,8 @@ enum Traps {
   nonisolated(unsafe) private static var errors: Int32 = -1
   nonisolated(unsafe) private(set) static var isAtTrapInstruction: Bool = false
   nonisolated(unsafe) private static var isSpinning: Bool = false
+  /// How often a thread that spins may still be let go, to be stopped at a better place.
+  nonisolated(unsafe) private static var reprieves: Int = 0
 
   static func install() {
     var ends: [Int32] = [0, 0]
@@ -13,8 +15,13 @@ enum Traps {
     for end in ends { _ = fcntl(end, F_SETFL, O_NONBLOCK) }
     dup2(ends[1], STDERR_FILENO)
     errors = ends[0]
-    for number in [SIGILL, SIGTRAP, SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGUSR2] {
+    for number in [SIGILL, SIGTRAP, SIGABRT, SIGSEGV, SIGBUS, SIGFPE] {
       Platform.handle(number) { Traps.caught($0) }
+    }
+    // Ending a run allocates, which would hang if the thread had been stopped in the allocator.
+    Platform.handle(SIGUSR2) { number in
+      guard Traps.reprieves > 0, !Traps.hasInterruptedProgram() else { return Traps.caught(number) }
+      Traps.reprieves -= 1
     }
   }
 
@@ -60,15 +67,31 @@ enum Traps {
       guard spent.asleep > 25 || spent.computing > 2.5 else { continue }
       isSpinning = spent.computing > 2.5
       guard Hooks.isInstalled, let thread = carrier()?.thread else { return false }
-      pthread_kill(thread, SIGUSR2)
-      return end.wait(timeout: .now() + 10) == .success
+      reprieves = isSpinning ? 2_000 : 0
+      _ = hasInterruptedProgram()  // Its first call allocates too.
+      return (1...10_000).contains { _ in
+        pthread_kill(thread, SIGUSR2)
+        return end.wait(timeout: .now() + 0.001) == .success
+      }
     }
     return true
+  }
+
+  private static let programImage: UInt = Platform.programImage
+
+  /// Whether a signal has come in the program's own code, and not deep in a library.
+  @inline(__always) private static func hasInterruptedProgram() -> Bool {
+    // The handler, its thunk, the system's trampoline, and the code that was interrupted.
+    var frames: (UInt, UInt, UInt, UInt) = (0, 0, 0, 0)
+    _ = Platform.backtrace?(&frames, 4)
+    return min(frames.2 &- programImage, frames.3 &- programImage) < 1 << 30
   }
 
   /// Turns a trap into a finding. The thread stays in this handler for good.
   private static func caught(_ number: Int32) {
     guard let run = Run.ofThisThread else {
+      // The loop has ended by itself meanwhile.
+      guard number != SIGUSR2 else { return }
       _ = signal(number, SIG_DFL)
       Explorer.send(.crashed(reason: trapMessage ?? "Fatal error: signal \(number)"))
       raise(number)

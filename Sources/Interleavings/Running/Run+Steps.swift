@@ -10,7 +10,7 @@ extension Run {
     _ text: @autoclosure () -> String, on resource: Resource, _ use: Resource.Use = .change,
     at place: Caller? = nil, isNote: Bool = false
   ) {
-    LoopCounter.reset()
+    LoopCounter.useStandIn()
     pause(Wait(resource: resource))
     running.activity.idleSteps += 1
     scheduler.use(resource, use)
@@ -25,7 +25,7 @@ extension Run {
     suspends: Bool = false, isIdle: Bool = false, isPatient: Bool = false,
     until isOver: @escaping () -> Bool
   ) -> Bool {
-    LoopCounter.reset()
+    LoopCounter.useStandIn()
     if deadline != nil { quietly { step("sets a time limit", on: world.clock) } }
     let thread = running
     var wait = Wait(

@@ -97,7 +97,10 @@ public final class Run {
   }
 
   /// Keeps what the code prints with the run, so that a report shows it once.
-  package func print(_ text: String) { log.print(text) }
+  package func print(_ text: String) {
+    LoopCounter.print()
+    log.print(text)
+  }
 
   /// The run that the calling thread belongs to, if it belongs to one.
   package static var ofThisThread: Run? {

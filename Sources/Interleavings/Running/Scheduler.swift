@@ -10,7 +10,8 @@ final class Scheduler {
   private(set) var threads: [VirtualThread] = []
   private(set) var live: [VirtualThread] = []
   private(set) var running: VirtualThread!
-  unowned var run: Run!
+  /// It owns the scheduler. Each step reads this, and a checked reference is slow.
+  unowned(unsafe) var run: Run!
   /// A count that grows as the run's real time does, but is the same on every machine.
   private(set) var effort: Int = 200
   private(set) var isHalted: Bool = false
@@ -53,6 +54,9 @@ final class Scheduler {
 
   @discardableResult
   func spawn(_ name: String, after wait: Wait? = nil, body: @escaping () -> Void) -> VirtualThread {
+    LoopCounter.startThread()
+    // A loop may start threads and take no step. If it is counted, it has been ended before this.
+    if threads.count > 3 * limits.threads { run.giveUp(.tooLong) }
     running?.activity.children += 1
     let key = (running?.key ?? 0) &* 1_000_003 &+ (running?.activity.children ?? 0)
     let thread = VirtualThread(index: threads.count, key: key, name: name)
@@ -68,6 +72,8 @@ final class Scheduler {
 
   /// A name that no live thread has: "global queue", or else "global queue 2".
   func freeName(_ kind: String) -> String {
+    // Among many, looking for the lowest free number would make each new thread cost more.
+    guard live.count <= 50 else { return "\(kind) \(threads.count + 1)" }
     let taken = live.lazy.filter { $0.name.utf8.starts(with: kind.utf8) }.map(\.name)
     guard taken.contains(kind) else { return kind }
     let names = Set(taken)
