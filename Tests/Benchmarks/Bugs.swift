@@ -21,7 +21,9 @@ private struct Hunt {
     }
     let compile =
       try ["swiftc", "-wmo", "-o", "program"] + (files + [source]).write(to: ".", in: folder)
-    guard try Command(compile, in: folder).run().succeeded else {
+    var compiles = false
+    let compiling = try seconds { compiles = try Command(compile, in: folder).run().succeeded }
+    guard compiles else {
       row("Left out, since `swiftc` rejects it", file.lastPathComponent)
       return nil
     }
@@ -32,20 +34,15 @@ private struct Hunt {
     }
 
     var ending = Completion.Ending.exited(0)
-    time = try inTurns(1) {
-      try seconds {
-        ending = try Command([bench.program, "explore", file.path], in: folder).run().ending
-      }
-    } _: {
-      try seconds {
-        try Command(compile, in: folder).output()
-        _ = try fails(within: 1)
-      }
+    let exploring = try seconds {
+      ending = try Command([bench.program, "explore", file.path], in: folder).run().ending
     }
+    var failsAtOnce = false
+    time = (exploring, try compiling + seconds { failsAtOnce = try fails(within: 1) })
     isFoundByExplorer = ending == .exited(1)
-    isFoundByPlainRuns = try fails(within: 1_000)
+    isFoundByPlainRuns = try failsAtOnce || fails(within: 199)
     try Command(compile + ["-sanitize=thread"], in: folder).output()
-    isFoundBySanitizer = try fails(within: 20)
+    isFoundBySanitizer = try fails(within: 5)
   }
 }
 
@@ -54,8 +51,8 @@ func measureBugs() throws {
   let programs = (bench.course.root / "Tests/InterleavingsTests/Resources/Programs").children
   let hunts = try programs.compactMap { try Hunt($0, at: bench) }
   let ways: KeyValuePairs<String, (Hunt) -> Bool> = [
-    "`course explore`": \.isFoundByExplorer, "1,000 plain runs": \.isFoundByPlainRuns,
-    "20 runs under Thread Sanitizer": \.isFoundBySanitizer,
+    "`course explore`": \.isFoundByExplorer, "200 plain runs": \.isFoundByPlainRuns,
+    "5 runs under Thread Sanitizer": \.isFoundBySanitizer,
   ]
   for (name, isFound) in ways {
     row("Bugs found by \(name)", "\(hunts.count(where: isFound)) of \(hunts.count)")

@@ -24,10 +24,6 @@ func measureCommands() throws {
   try compare("`explore`, a package with 50 tests", against: "5 tests") {
     ["explore", try package(tests: $0 ? 50 : 5).path + "/Tests/CounterTests"]
   }
-  try compare("`sample`, 100 students", against: "10 students") {
-    let size = ["--students", $0 ? "100" : "10", "--seed", "\(Int.random(in: 1...1_000_000))"]
-    return ["sample", newPath(), "--exercises", "04"] + size
-  }
   try compare("`handout`, 16 exercises", against: "1 exercise") {
     ["handout", newPath(), "--exercises", $0 ? "00-15" : "04"]
   }

@@ -11,10 +11,12 @@ func measureFirstWait() throws {
     try Command(["swift", "package", "init", "--name", "Hello"], in: folder).output()
     return try Workbench.time(["swift", "test"], in: folder)
   }
+  var before = try helloWorld()
   func measure(_ what: String, _ time: (URL) throws -> Double) throws {
-    let before = try helloWorld()
     let ours = try time(Workbench.freshCopy())
-    row("A fresh clone to \(what)", against: "Hello world", (ours, try (before + helloWorld()) / 2))
+    let after = try helloWorld()
+    row("A fresh clone to \(what)", against: "Hello world", (ours, (before + after) / 2))
+    before = after
   }
   try measure("the first output of `swift run Lesson04`") { clone in
     try Workbench.time(["sh", "-c", "swift run Lesson04 2>/dev/null | grep -q ."], in: clone)

@@ -9,27 +9,20 @@ func measureGrading() throws {
   let exercises = all.filter { ("01"..."08").contains($0.id) }
   // The first run prepares the checks and proves the references, which is done only once.
   _ = try bench.grade(students: 1, exercises: exercises)
-  let ours = try bench.grade(students: 30, exercises: exercises).seconds
+  let small = try bench.grade(students: 3, exercises: exercises)
+  let large = try bench.grade(students: 30, exercises: exercises)
   let handout = try bench.handout()
   for exercise in all { try exercise.stubs.write(to: exercise.paths.answer, in: handout) }
   // The first run builds what is built only once.
-  let times = try (0..<4).map { _ in try swiftTestTime(exercises, in: handout) }.dropFirst()
-  row(
-    "Grading 30 students, 8 exercises", against: "`swift test` for each", (ours, 30 * median(times))
-  )
-}
-
-func measureLargeClass() throws {
-  let bench = try Workbench.get()
-  let sums = [try bench.course.exercise(named: "04")]
-  _ = try bench.grade(students: 1, exercises: sums)  // This prepares the checks.
-  let small = try bench.grade(students: 10, exercises: sums)
-  let large = try bench.grade(students: 100, exercises: sums)
-  let few = "10 students"
-  row("`grade`, 100 students, one exercise", against: few, (large.seconds, small.seconds))
+  _ = try swiftTestTime(exercises, in: handout)
+  let theirs = try 30 * swiftTestTime(exercises, in: handout)
+  row("Grading 30 students, 8 exercises", against: "`swift test` for each", (large.grading, theirs))
+  let few = "3 students"
+  row("The same", against: few, (large.grading, small.grading))
   row("The grader's own peak memory", against: few, (large.megabytes, small.megabytes)) {
     "\(Int($0)) MB"
   }
+  row("`sample`, 30 students", against: few, (large.sampling, small.sampling))
 }
 
 /// One answer that traps or doesn't compile would stop `swift test` early, and one that hangs would
@@ -46,12 +39,13 @@ private let sampler: String =
 extension Workbench {
   /// Grades a new generated class, and makes sure that the marks are the expected ones.
   fileprivate func grade(students: Int, exercises: [Exercise]) throws -> (
-    seconds: Double, megabytes: Double
+    sampling: Double, grading: Double, megabytes: Double
   ) {
     let folder = Self.newFolder()
     let selection = ["--exercises", exercises.map(\.id).joined(separator: ",")]
     let size = ["--students", "\(students)", "--seed", "\(students * 100 + exercises.count)"]
-    try Command([program, "sample", folder.path] + size + selection, in: course.root).output()
+    let sample = [program, "sample", folder.path] + size + selection
+    let sampling = try Self.time(sample, in: course.root)
     let grade = [program, "grade", "\(folder.path)/submissions.zip", "--out", "\(folder.path)/out"]
     let sampled = Command(["sh", "-c", sampler, "sh"] + grade + selection, in: course.root)
     var samples = ""
@@ -65,6 +59,6 @@ extension Workbench {
       let wrong = Set(marks).symmetricDifference(expected)
       throw CourseError("The marks are not those expected: \(wrong)")
     }
-    return (time, kilobytes / 1024)
+    return (sampling, time, kilobytes / 1024)
   }
 }

@@ -3,7 +3,7 @@ import Basics
 /// Each prints its rows of the table in this folder's README.
 let benchmarks: KeyValuePairs<String, () throws -> Void> = [
   "first": measureFirstWait, "check": measureChecks, "watch": measureWatch,
-  "exercises": measureExercises, "grade": measureGrading, "class": measureLargeClass,
+  "exercises": measureExercises, "grade": measureGrading,
   "commands": measureCommands, "library": measureLibrary, "job": measureWholeJob,
   "explorer": measureExplorer, "bugs": measureBugs,
 ]
@@ -17,7 +17,9 @@ do {
     throw CourseError("There is no benchmark '\(unknown)'. There are: \(benchmarks.map(\.key)).")
   }
   Terminal.write("| What | Ours | Against | | Ratio |\n|---|---|---|---|---|\n")
-  for (name, measure) in benchmarks where chosen.isEmpty || chosen.contains(name) { try measure() }
+  for (name, measure) in benchmarks where chosen.isEmpty || chosen.contains(name) {
+    Terminal.write("\(name) took \(duration(try seconds(measure))).\n", to: .standardError)
+  }
   Shutdown.exit(status: 0)
 } catch {
   Terminal.write("Benchmarks: \(error)\n", to: .standardError)
