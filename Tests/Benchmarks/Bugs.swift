@@ -2,16 +2,16 @@ import Basics
 import Foundation
 import Toolchain
 
-/// How one of the explorer's test programs fares under each way of looking for its bug.
-private struct Hunt {
-  let time: Pair
-  let isFoundByExplorer: Bool
-  let isFoundByPlainRuns: Bool
-  let isFoundBySanitizer: Bool
+/// One of the explorer's test programs, built for real threads.
+private struct Suspect: Sendable {
+  let folder: URL = Workbench.newFolder()
+  /// Of `course explore`, and of `swiftc` and one run.
+  private(set) var time: Pair = (0, 0)
+  private(set) var isFoundByExplorer: Bool = false
+  private let compile: [String]
 
   /// Nil if it doesn't compile against the real Foundation, as a subclass of `Thread` may not.
   init?(_ file: URL, at bench: Workbench) throws {
-    let folder = Workbench.newFolder()
     var source = try SourceFile(file)
     var files = [try SourceFile(bench.course.root / "Tests/Benchmarks/Resources/main.swift")]
     if source.imports.contains("AsyncOperations") {
@@ -19,43 +19,46 @@ private struct Hunt {
       files += try ([library] + library.children).flatMap(SourceFile.all)
       source.text = source.text.replacing(pattern: "import AsyncOperations", with: "")
     }
-    let compile =
+    compile =
       try ["swiftc", "-wmo", "-o", "program"] + (files + [source]).write(to: ".", in: folder)
     var compiles = false
-    let compiling = try seconds { compiles = try Command(compile, in: folder).run().succeeded }
+    let theirs = try seconds {
+      compiles = try Command(compile, in: folder).run().succeeded
+      if compiles { _ = try fails(within: 1) }
+    }
     guard compiles else {
       row("Left out, since `swiftc` rejects it", file.lastPathComponent)
       return nil
     }
-    func fails(within runs: Int) throws -> Bool {
-      var command = Command([(folder / "program").path], in: folder)
-      command.environment["SWIFT_BACKTRACE"] = "enable=no"
-      return try (0..<runs).contains { _ in try !command.run().succeeded }
-    }
+    let explore = Command([bench.program, "explore", file.path], in: folder)
+    let ours = try seconds { isFoundByExplorer = try explore.run().ending == .exited(1) }
+    time = (ours, theirs)
+  }
 
-    var ending = Completion.Ending.exited(0)
-    let exploring = try seconds {
-      ending = try Command([bench.program, "explore", file.path], in: folder).run().ending
-    }
-    var failsAtOnce = false
-    time = (exploring, try compiling + seconds { failsAtOnce = try fails(within: 1) })
-    isFoundByExplorer = ending == .exited(1)
-    isFoundByPlainRuns = try failsAtOnce || fails(within: 199)
+  func fails(within runs: Int) throws -> Bool {
+    var command = Command([(folder / "program").path], in: folder)
+    command.environment["SWIFT_BACKTRACE"] = "enable=no"
+    return try (0..<runs).contains { _ in try !command.run().succeeded }
+  }
+
+  func failsUnderSanitizer(within runs: Int) throws -> Bool {
     try Command(compile + ["-sanitize=thread"], in: folder).output()
-    isFoundBySanitizer = try fails(within: 5)
+    return try fails(within: runs)
   }
 }
 
 func measureBugs() throws {
   let bench = try Workbench.get()
   let programs = (bench.course.root / "Tests/InterleavingsTests/Resources/Programs").children
-  let hunts = try programs.compactMap { try Hunt($0, at: bench) }
-  let ways: KeyValuePairs<String, (Hunt) -> Bool> = [
-    "`course explore`": \.isFoundByExplorer, "200 plain runs": \.isFoundByPlainRuns,
-    "5 runs under Thread Sanitizer": \.isFoundBySanitizer,
-  ]
-  for (name, isFound) in ways {
-    row("Bugs found by \(name)", "\(hunts.count(where: isFound)) of \(hunts.count)")
+  let suspects = try programs.compactMap { try Suspect($0, at: bench) }
+  func count(_ way: String, finds: @escaping @Sendable (Suspect) throws -> Bool) throws {
+    // Much of the time goes in waiting for programs that sleep or hang.
+    let found = try suspects.parallelMap(width: 4, finds).count { $0 }
+    row("Bugs found by \(way)", "\(found) of \(suspects.count)")
   }
-  row("`course explore`, median", against: "`swiftc` and one run", medians(of: hunts.map(\.time)))
+  try count("`course explore`") { $0.isFoundByExplorer }
+  try count("100 plain runs") { try $0.fails(within: 100) }
+  try count("5 runs under Thread Sanitizer") { try $0.failsUnderSanitizer(within: 5) }
+  let times = medians(of: suspects.map(\.time))
+  row("`course explore`, median", against: "`swiftc` and one run", times)
 }

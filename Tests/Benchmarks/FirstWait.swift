@@ -12,8 +12,8 @@ func measureFirstWait() throws {
     return try Workbench.time(["swift", "test"], in: folder)
   }
   var before = try helloWorld()
-  func measure(_ what: String, _ time: (URL) throws -> Double) throws {
-    let ours = try time(Workbench.freshCopy())
+  func measure(_ what: String, in clone: URL? = nil, _ time: (URL) throws -> Double) throws {
+    let ours = try time(clone ?? Workbench.freshCopy())
     let after = try helloWorld()
     row("A fresh clone to \(what)", against: "Hello world", (ours, (before + after) / 2))
     before = after
@@ -26,7 +26,8 @@ func measureFirstWait() throws {
     try Workbench.save(sums.reference(), for: sums, in: clone)
     return try Workbench.time(["swift", "run", "course", "check", "04"], in: clone)
   }
-  try measure("the end of `swift test --filter Exercise04`") { clone in
+  // The later benchmarks go on with what this builds.
+  try measure("the end of `swift test --filter Exercise04`", in: Workbench.clone.get()) { clone in
     try Workbench.time(["swift", "test", "--filter", "Exercise04"], in: clone, exits: 1)
   }
 }

@@ -6,6 +6,8 @@ import Toolchain
 /// A scratch copy of the course, with `course` built for debugging, as `swift run` leaves it.
 struct Workbench: Sendable {
   private static let shared = Result { try Workbench() }
+  /// It is fresh until the first call of `get()`.
+  static let clone = Result { try freshCopy() }
   private static let scratch: URL = {
     let folder = FileManager.default.temporaryDirectory / "benchmarks-\(UUID().uuidString)"
     Shutdown.add(folder.remove)
@@ -21,7 +23,7 @@ struct Workbench: Sendable {
   static func newFolder() -> URL { scratch / UUID().uuidString }
 
   private init() throws {
-    course = try Course(root: Self.freshCopy())
+    course = try Course(root: Self.clone.get())
     try Command(["swift", "build", "--product", "course"], in: course.root).output()
     let products = try Command(["swift", "build", "--show-bin-path"], in: course.root).output()
     program = products.trimmed + "/course"
