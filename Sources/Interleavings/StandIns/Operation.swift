@@ -201,25 +201,6 @@ extension StandIn {
       isMarkedAsStarted = true
     }
 
-    /// What a message calls it.
-    var title: String {
-      if let name { return "the operation \"\(name)\"" }
-      return Self.titles[ObjectIdentifier(type(of: self))] ?? findTitleOfClass()
-    }
-
-    /// Kept, since reflection is slow.
-    nonisolated(unsafe) private static var titles: [ObjectIdentifier: String] = [:]
-
-    private func findTitleOfClass() -> String {
-      // A check's own subclass means nothing to the reader.
-      let types = sequence(first: Mirror(reflecting: self), next: \.superclassMirror).map(
-        \.subjectType)
-      let known = types.first { !String(reflecting: $0).contains("Checks.") } ?? type(of: self)
-      let title = "the \("\(known)".prefix { $0 != "<" })"
-      Self.titles[ObjectIdentifier(type(of: self))] = title
-      return title
-    }
-
     var unfinishedDependency: Operation? { prerequisites.first { !$0.hasLeft } }
     private var isUnblocked: Bool { wasCancelled || unfinishedDependency == nil }
 
