@@ -36,11 +36,19 @@ final class PageTests: XCTestCase {
     for page in Checkout.files(".md") {
       let prose = try SourceFile(page).text
         .replacingOccurrences(of: "(?s)```.*?```|`[^`\n]*`", with: "", options: .regularExpression)
-      for link in prose.captures(#"\]\((?!https?:)([^)#]+)"#) {
-        XCTAssertTrue(
-          (page.deletingLastPathComponent() / link[0]).exists,
-          "\(Checkout.name(of: page)): \(link[0])")
+      for link in prose.captures(#"\]\((?!https?:)([^)#]*)#?([^)]*)"#) {
+        let target = link[0].isEmpty ? page : page.deletingLastPathComponent() / link[0]
+        let isThere =
+          try target.exists && (link[1].isEmpty || anchors(in: target).contains(link[1]))
+        XCTAssertTrue(isThere, "\(Checkout.name(of: page)): \(link)")
       }
+    }
+  }
+
+  private func anchors(in page: URL) throws -> [String] {
+    try SourceFile(page).text.captures("(?m)^#+ (.*)").map { heading in
+      heading[0].lowercased().replacing(pattern: #"[^\w -]"#, with: "")
+        .replacing(pattern: " ", with: "-")
     }
   }
 

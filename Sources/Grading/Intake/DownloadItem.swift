@@ -1,7 +1,7 @@
 import Basics
 import Foundation
 
-/// What one submission may hold. Solutions/README.md states these to instructors.
+/// What one submission may hold. Solutions/Grading.md states these to instructors.
 enum IntakeLimits {
   static let answerBytes = 256 << 10
   /// Of an archive inside the download.
