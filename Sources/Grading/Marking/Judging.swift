@@ -33,6 +33,7 @@ struct Judging: Sendable {
       let result = Result { try verdict(on: answer) }
       try shared.update { state in
         state.done += 1
+        if (try? result.get().isFresh) == true { state.judged += 1 }
         for row in owners[answer] ?? [] {
           var student = state.book.students[row]
           do {
@@ -45,11 +46,10 @@ struct Judging: Sendable {
           }
           student.addUp()
           state.book.students[row] = student
-          guard !student.exercises.contains(where: \.isPending) else { continue }
-          let total = student.total.map { "\($0.plain)/\(state.book.maxPoints.plain)" } ?? "no mark"
-          grader.progress("[\(state.done * 100 / pending.count)%] \(student.label): \(total)")
+          guard state.judged > 0, !student.exercises.contains(where: \.isPending) else { continue }
+          // Without the mark, which late rules and adjustments may still change.
+          grader.progress("[\(state.done * 100 / pending.count)%] \(student.label)")
         }
-        if (try? result.get().isFresh) == true { state.judged += 1 }
         try grader.gradescopeResults?.write(state.book.gradescopeResults())
       }
     }
