@@ -27,7 +27,16 @@ final class ResponseTests: XCTestCase {
   func testA401EndsWhateverSchemeItOffers() async throws {
     let server = try PictureServer(pictureWidth: 12, pictureHeight: 8)
     defer { server.stop() }
-    for offer in [#"Basic realm="files""#, #"Digest realm="files", nonce="1""#, "Bearer"] {
+    var offers = [
+      #"Basic realm="files""#, #"Digest realm="files", nonce="1""#, #"Bearer realm="x""#,
+    ]
+    // Before Swift 6.1, Linux's `URLSession` traps on a scheme that stands alone.
+    #if compiler(>=6.1)
+      offers.append("Bearer")
+    #else
+      offers.append("Negotiate abc")
+    #endif
+    for offer in offers {
       server.refuse { _, _ in (401, ["WWW-Authenticate": offer]) }
       let download = DownloadOperation(server.url(.picture(1)))
       let error = await Task { try await OperationQueue().run(download) }.result
