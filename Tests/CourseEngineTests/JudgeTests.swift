@@ -67,6 +67,20 @@ final class JudgeTests: LongTestCase {
     }
   }
 
+  func testABusyWaitIsNamedByItsLineWhetherOrNotItPrints() throws {
+    let course = try Course(root: checkout)
+    let exercise = try course.exercise(named: "04")
+    let verdicts = try ["", "print(1)"].map { body in
+      var answer = try exercise.reference()
+      answer[0].text = answer[0].text.replacingOccurrences(
+        of: "func main() {", with: "func main() { defer { while stored == nil { \(body) } }")
+      return try Judge(course: course).freshVerdict(on: answer, for: exercise)
+    }
+    XCTAssertEqual(verdicts[0].checks.map(\.status), verdicts[1].checks.map(\.status))
+    let failure = try XCTUnwrap(verdicts[0].checks.first { $0.status != .passed })
+    XCTAssertTrue(failure.message.contains("while stored == nil"), failure.message)
+  }
+
   func testLoopsThatEndKeepTheirMeaning() throws {
     let verdict = try verdict(
       doing: """

@@ -64,8 +64,8 @@ final class StorySearch {
         lookIntoFailure()
       } else if teller.isRestless {
         report.storyObstacle = Obstacle(.spinningThread)
-        isOver = restlessLeft <= 0
       }
+      if restlessLeft <= 0 { isOver = true }
     }
   }
 

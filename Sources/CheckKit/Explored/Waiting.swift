@@ -67,7 +67,8 @@ func expectNoPolling(after event: String) {
   let run = Run.current
   let polling = run.otherThreads.filter(\.wouldWakeUp)
   guard !polling.isEmpty else { return }
-  let fact = "Your code should have waited until it was told, but it looks again and again."
+  let fact =
+    "Your code should have returned, and waited to be called. But it keeps running, in a loop or on a timer."
   run.fail(.wrongResult, "\(event) \(fact)", pointingAt: polling, as: "polls")
 }
 

@@ -8,6 +8,8 @@ package enum LoopCounter {
   nonisolated(unsafe) private static var turns: Int = 0
   nonisolated(unsafe) private static var laps: Int = 0
   nonisolated(unsafe) private static var firstStep: Int = 0
+  /// Since the last `print`.
+  nonisolated(unsafe) private static var hasUsedVariable: Bool = false
   /// Since the run began.
   nonisolated(unsafe) private static var allTurns: Int = 0
   /// The thread that has been alone at the end of every lap since this step.
@@ -15,15 +17,24 @@ package enum LoopCounter {
 
   static func beginRun() {
     useStandIn()
-    (allTurns, loner) = (0, nil)
+    (allTurns, loner, hasUsedVariable) = (0, nil, false)
   }
 
   static func useStandIn() { (turns, laps) = (0, 0) }
 
   // Each of these counts as the turns of an empty loop that take as long.
-  static func access() { turns += 8 }
-  static func print() { turns += 64 }
   static func startThread() { turns += 1_024 }
+
+  static func access() {
+    turns += 8
+    hasUsedVariable = true
+  }
+
+  /// A loop that looks at a variable may be waiting, and a `print` must not change its verdict.
+  static func print() {
+    if !hasUsedVariable { turns += 64 }
+    hasUsedVariable = false
+  }
 
   package static func turn() {
     turns += 1

@@ -110,7 +110,7 @@ final class RaceDetector {
     run.running.activity.idleSteps += 100
     run.running.activity.sinceProgress.steps += 200
     run.running.activity.isFresh = false
-    run.pause()
+    run.pause(Wait(site: run.site()))
   }
 
   private func hold(_ access: Access, in run: Run) {
@@ -137,7 +137,7 @@ final class RaceDetector {
       // It may be going round a loop until another thread writes something.
       thread.activity.idleSteps += 10
       thread.activity.isFresh = false
-      run.pause()
+      run.pause(Wait(site: run.site()))
     } else if accesses + 1 != run.schedule.heldAccess {
       run.log.addSmallStep(of: thread)
     }
