@@ -3,7 +3,7 @@ import Foundation
 
 /// Shows that the support code is being built. Without a screen it is one sentence.
 enum ProgressBar {
-  private static let title: String = "Building the support code. This is done only once."
+  private static let title: String = "Building the support code. Each part is built only once."
   private static let wipe: String = "\r\u{1B}[K"
   private static let hasSpoken = Locked(false)
   /// What is on the screen's last line.

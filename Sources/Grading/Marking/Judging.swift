@@ -47,8 +47,12 @@ struct Judging: Sendable {
           student.addUp()
           state.book.students[row] = student
           guard state.judged > 0, !student.exercises.contains(where: \.isPending) else { continue }
-          // Without the mark, which late rules and adjustments may still change.
-          grader.progress("[\(state.done * 100 / pending.count)%] \(student.label)")
+          // Late rules and adjustments come afterwards.
+          let total = student.total.map {
+            "\($0.plain)/\(state.book.maxPoints.plain) from the checks"
+          }
+          let share = state.done * 100 / pending.count
+          grader.progress("[\(share)%] \(student.label): \(total ?? "no mark")")
         }
         try grader.gradescopeResults?.write(state.book.gradescopeResults())
       }

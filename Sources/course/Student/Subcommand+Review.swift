@@ -25,6 +25,7 @@ extension Subcommand {
       let isCorrect = asker.mark(chosen, of: item.question, answer: item.answer)
       // A question that is missed again is already in the list.
       if isCorrect { try list.record(item.entry, isCorrect: true) }
+      if index + 1 < missed.count { asker.pause() }
       Console.say()
     }
     let leftCount = missed.count - asker.correctCount

@@ -147,6 +147,8 @@ extension Subcommand {
       "'\(text.replacingOccurrences(of: "'", with: "'\\''"))'"
     }
     Console.verbatim("alias course=\(quoted(quoted(program)))")
+    // Under `eval` the student has just done what this says.
+    guard Terminal.isScreen else { return true }
     Console.progress(
       #"To use it in this window: eval "$(swift run course shortcut)". After an update of the course, "#
         + "run that again.")

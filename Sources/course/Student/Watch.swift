@@ -46,7 +46,10 @@ private struct Watch {
       if let answer, key == "r" || (answer != judged && answer == previous) {
         try check(answer, afresh: key == "r")
       }
-      if key == "s" {
+      if key == "s", verdict?.status == .compileError {
+        Console.say("\nYour code must compile before you can step through it.")
+        showKeys()
+      } else if key == "s" {
         try workspace.step(through: exercise, keyboard: keyboard)
         keyboard.quitsAtOnce.value = true
         judged = nil
