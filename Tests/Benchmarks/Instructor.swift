@@ -6,7 +6,7 @@ import Toolchain
 func measureGrading() throws {
   let bench = try Workbench.get()
   let all = try bench.course.exercises()
-  let exercises = all.filter { ("01"..."08").contains($0.id) }
+  let exercises = all.filter { ("05"..."08").contains($0.id) }
   // The first run prepares the checks and proves the references, which is done only once.
   _ = try bench.grade(students: 1, exercises: exercises)
   let small = try bench.grade(students: 3, exercises: exercises)
@@ -16,7 +16,7 @@ func measureGrading() throws {
   // The first run builds what is built only once.
   _ = try swiftTestTime(exercises, in: handout)
   let theirs = try 30 * swiftTestTime(exercises, in: handout)
-  row("Grading 30 students, 8 exercises", against: "`swift test` for each", (large.grading, theirs))
+  row("Grading 30 students, 4 exercises", against: "`swift test` for each", (large.grading, theirs))
   let few = "3 students"
   row("The same", against: few, (large.grading, small.grading))
   row("The grader's own peak memory", against: few, (large.megabytes, small.megabytes)) {
