@@ -15,8 +15,7 @@ enum Platform {
   static var laterImages: UnsafeMutableRawPointer? { UnsafeMutableRawPointer(bitPattern: -1) }
 
   /// The C library's, which unlike Foundation's allocates nothing.
-  static let backtrace: Backtrace? = dlsym(dlopen(nil, RTLD_NOW), "backtrace")
-    .map { unsafeBitCast($0, to: Backtrace.self) }
+  static let backtrace: Backtrace? = libc("backtrace", as: Backtrace.self)
   typealias Backtrace = @Sendable @convention(c) (UnsafeMutableRawPointer, Int32) -> Int32
 
   typealias SignalHandler = @convention(c) (Int32) -> Void
@@ -28,9 +27,17 @@ enum Platform {
     sigaction(signal, &action, nil)
   }
 
+  /// An address that lies further from `programImage` is a library's.
+  static let programSize: UInt = 1 << 30
+
+  /// A function that the Glibc module doesn't declare.
+  private static func libc<Function>(_ name: String, as type: Function.Type) -> Function? {
+    dlsym(dlopen(nil, RTLD_NOW), name).map { unsafeBitCast($0, to: type) }
+  }
+
   #if canImport(Darwin)
     /// Where the program is loaded.
-    static var programImage: UInt { UInt(bitPattern: _dyld_get_image_header(0)) }
+    static let programImage = UInt(bitPattern: _dyld_get_image_header(0))
 
     private static func set(_ handler: @escaping SignalHandler, of action: inout sigaction) {
       action.__sigaction_u.__sa_handler = handler
@@ -62,7 +69,7 @@ enum Platform {
     }
   #else
     /// Where the program is loaded: the first word of its `link_map`.
-    static var programImage: UInt { dlopen(nil, RTLD_NOW)?.load(as: UInt.self) ?? 0 }
+    static let programImage: UInt = dlopen(nil, RTLD_NOW)?.load(as: UInt.self) ?? 0
 
     private static func set(_ handler: @escaping SignalHandler, of action: inout sigaction) {
       action.__sigaction_handler.sa_handler = handler
@@ -89,11 +96,6 @@ enum Platform {
 
     private static let usableSize: (@convention(c) (UnsafeMutableRawPointer) -> Int)? = libc(
       "malloc_usable_size", as: (@convention(c) (UnsafeMutableRawPointer) -> Int).self)
-
-    /// A GNU extension, which the Glibc module doesn't declare.
-    private static func libc<Function>(_ name: String, as type: Function.Type) -> Function? {
-      dlsym(nil, name).map { unsafeBitCast($0, to: type) }
-    }
   #endif
 }
 

@@ -78,7 +78,7 @@ public enum Hooks {
     // A return address lies just after its call, which may be on the next line.
     let origin = Platform.programImage + 1
     let offsets = Thread.callStackReturnAddresses.prefix(40).map { $0.uintValue &- origin }
-    var own = offsets.filter { $0 < 1 << 30 }
+    var own = offsets.filter { $0 < Platform.programSize }
     if Traps.isAtTrapInstruction, !own.isEmpty { own[0] += 1 }
     return own
   }

@@ -77,14 +77,13 @@ enum Traps {
     return true
   }
 
-  private static let programImage: UInt = Platform.programImage
-
   /// Whether a signal has come in the program's own code, and not deep in a library.
   @inline(__always) private static func hasInterruptedProgram() -> Bool {
     // The handler, its thunk, the system's trampoline, and the code that was interrupted.
     var frames: (UInt, UInt, UInt, UInt) = (0, 0, 0, 0)
     _ = Platform.backtrace?(&frames, 4)
-    return min(frames.2 &- programImage, frames.3 &- programImage) < 1 << 30
+    let image = Platform.programImage
+    return min(frames.2 &- image, frames.3 &- image) < Platform.programSize
   }
 
   /// Turns a trap into a finding. The thread stays in this handler for good.
