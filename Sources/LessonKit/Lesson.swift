@@ -4,24 +4,6 @@ import Foundation
 import Questions
 @_exported import Schedules
 
-/// One experiment: what it sets up, and the code that settles it.
-package struct Scene: Sendable {
-  let title: String
-  let setUp: String
-  let play: @Sendable (Stage) throws -> Void
-
-  /// The section of the lesson's `Questions.md` that has the same title says what the scene sets
-  /// up, and what `--step` asks about it before `play` runs.
-  /// - Parameter setUp: Any part that the question is not about. It is printed after the prediction.
-  package init(
-    _ title: String, setUp: String = "", play: @escaping @Sendable (Stage) throws -> Void
-  ) {
-    self.title = title
-    self.setUp = setUp
-    self.play = play
-  }
-}
-
 /// A lesson's command line. It plays scenes, and then ends the program.
 ///
 /// The exit status is 0 if the run confirms the lesson, 1 if it doesn't, and 2 for wrong usage.
@@ -120,6 +102,12 @@ package struct Lesson: Sendable {
 
   private func play(_ scene: Scene, quiz: inout Quiz?, picture: URL?) throws -> RecordedScene {
     let stage = Stage(terminal: terminal, title: scene.title)
+    if let requirement = scene.requirement, try !requirement.isMet() {
+      stage.introduce(
+        "This scene is left out, because it needs \(requirement.name). "
+          + "\(paths.lessonPage) says what it shows.")
+      return stage.record
+    }
     let prediction = try quiz?.ask(before: scene)
     if !scene.setUp.isEmpty { stage.introduce(scene.setUp) }
     // A run that contradicts the lesson throws here, so its prediction is never marked.

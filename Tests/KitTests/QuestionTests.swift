@@ -120,6 +120,22 @@ final class QuestionTests: XCTestCase {
     XCTAssertFalse((root / ".course").exists)
   }
 
+  func testASceneThatIsLeftOutAsksNothing() throws {
+    let folder = root / "Lessons/Lesson00"
+    try (folder / "Questions.md").write(page)
+    let lesson = Lesson("00", "A test", mainFile: (folder / "Scenes/main.swift").path)
+    for isMet in [false, true] {
+      let scene = Scene("A race", needs: Scene.Requirement("a tool") { isMet }) { stage in
+        XCTAssertTrue(isMet)
+        stage.observe("lock")
+      }
+      var replies = ["b"]
+      let asker = Asker(terminal: terminal) { replies.popLast() }
+      XCTAssertEqual(lesson.perform(arguments: ["--step"], asker: asker) { _ in [scene] }, 0)
+      XCTAssertEqual(replies.isEmpty, isMet)
+    }
+  }
+
   func testMissesThatAreSavedAtTheSameTimeAreAllKept() throws {
     let titles = (1...20).map { number in "Scene \(number)" }
     _ = try titles.parallelMap(width: 4) { [root] title in

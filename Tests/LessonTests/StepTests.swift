@@ -61,7 +61,9 @@ final class StepTests: LongTestCase {
     for run in runs {
       XCTAssertTrue(run.succeeded, run.output)
       let sceneCount = run.output.captures(#"(?m)^\d+\. "#).count
-      XCTAssertEqual(run.output.captures("You chose A").count, sceneCount + 2, run.output)
+      let playedCount = sceneCount - run.output.captures("because it needs Swift 6.2").count
+      XCTAssertEqual(run.output.captures("You chose A").count, playedCount + 2, run.output)
+      XCTAssertEqual(run.output.captures("Return alone skips").count, playedCount + 2, run.output)
       missCount += run.output.captures("Not correct").count
     }
     let again = try review(input)

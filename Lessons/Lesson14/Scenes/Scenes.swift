@@ -78,7 +78,8 @@ extension Scene {
 
   static let mainActorByDefault = Scene(
     "An operation in a new Xcode project",
-    setUp: "After that, we mark the class nonisolated, and compile it again."
+    setUp: "After that, we mark the class nonisolated, and compile it again.",
+    needs: .swift62
   ) { stage in
     let results: [String] = try SamplePrograms.open { programs in
       try ["FIXED", "FAULTY"].map { version in
@@ -89,7 +90,7 @@ extension Scene {
         return try programs.run(version).summary
       }
     }
-    guard results[0] == "Resized." else { return stage.say(withoutSwift62) }
+    guard results[0] == "Resized." else { return stage.say(withoutCompiler) }
     stage.print("as written: \(results[1])")
     stage.print("nonisolated: \(results[0])")
     stage.observe(
@@ -103,7 +104,8 @@ extension Scene {
 
   static let asyncPlaces = Scene(
     "Three async functions",
-    setUp: "After that, we turn Approachable Concurrency off, and compile them again."
+    setUp: "After that, we turn Approachable Concurrency off, and compile them again.",
+    needs: .swift62
   ) { stage in
     let runs: [ChildProcess] = try SamplePrograms.open { programs in
       try ["-enable-upcoming-feature", "-disable-upcoming-feature"].compactMap { option in
@@ -114,7 +116,7 @@ extension Scene {
         return try programs.run("program")
       }
     }
-    guard runs.count == 2 else { return stage.say(withoutSwift62) }
+    guard runs.count == 2 else { return stage.say(withoutCompiler) }
     for (setting, run) in zip(["on", "off"], runs) {
       for (function, place) in zip(["plain()", "nonsending()", "concurrent()"], run.lines) {
         stage.print("setting \(setting): \(function) ran on \(place).")
@@ -153,7 +155,12 @@ extension Scene {
 }
 
 private let withoutCompiler: String = "This scene is left out, because swiftc could not be run."
-private let withoutSwift62: String = "This scene is left out, because it needs swiftc 6.2 or later."
+
+extension Scene.Requirement {
+  fileprivate static let swift62 = Self("Swift 6.2 or later") {
+    try ChildProcess(["swiftc", "-default-isolation", "MainActor", "-version"]).ending == .survived
+  }
+}
 
 extension ChildProcess {
   /// Before macOS 15, a failed check of the actor prints a warning and lets the program go on.
