@@ -50,6 +50,10 @@ package struct ExploredProgram: Sendable {
     var command = Command([(folder / Self.name).path], in: folder, limits: .check)
     // A run that ends with idle workers can't free what they hold, and somebody's own tests have many.
     if !paths.isEmpty { command.limits.megabytes = Command.Limits.compiler.megabytes }
+    // A recording has every thread in each of its frames.
+    if case .record = request.action {
+      command.limits.outputBytes = Command.Limits.trusted.outputBytes
+    }
     command.input = String(decoding: try JSONEncoder().encode(request), as: UTF8.self)
     command.environment = ["SWIFT_BACKTRACE": "enable=no", "SWIFT_DETERMINISTIC_HASHING": "1"]
     command.reads = libraries

@@ -56,8 +56,10 @@ extension Explorer {
             of: scenario, number: schedule.scenario, budget: once, allowing: request.allowed
           ).replay(schedule)
         }
-      case .record(let schedule, let choices):
-        answer(about: schedule) { Recorder.report(on: $0, under: schedule, choices: choices) }
+      case .record(let schedule, let choices, let restsBack):
+        answer(about: schedule) { scenario in
+          Recorder.report(on: scenario, under: schedule, choices: choices, restsBack: restsBack)
+        }
       }
     send(.report(report))
     _exit(0)

@@ -159,8 +159,9 @@ package struct RunLimits: Sendable {
   package let poolThreads: Int = 64
   /// The iterations of `concurrentPerform` that each get a thread.
   package let iterations: Int = 100
-  /// The moments of a recording.
+  /// The moments of a recording, and the threads in all of them together.
   package let frames: Int = 1_500
+  package let threadsInFrames: Int = 30_000
 
   package init() {}
 }

@@ -92,6 +92,8 @@ package struct Recording: Codable, Equatable, Sendable {
   package var objects: [Object] = []
   /// What went wrong after the last frame.
   package var finding: Finding?
+  /// Whether the run had steps before the first frame.
+  package var skipsOpening: Bool = false
   /// Whether the run had more frames than are kept.
   package var isCut: Bool = false
 

@@ -8,8 +8,9 @@ package struct Request: Codable, Equatable, Sendable {
     /// Runs one schedule with a step for each read and write, and records every moment.
     ///
     /// With `choices` it keeps only the schedule's opening, goes on with those threads, and then
-    /// stays with the last of them.
-    case record(Schedule, choices: [Int]?)
+    /// stays with the last of them. The opening ends where a script last let everything come to
+    /// rest, or `restsBack` rests before that.
+    case record(Schedule, choices: [Int]?, restsBack: Int)
   }
 
   /// Which of the program's parts is meant, if it has several.

@@ -8,13 +8,14 @@ import XCTest
 
 /// What students see of their own run: `step`, `play`, and their output.
 final class SteppingTests: LongTestCase {
+  /// Swift 6.0 stops once more in "late-hop", at the line that starts the task.
   private let winningKeys = [
     "report-too-soon": "133", "sleep-and-hope": "1211", "two-flags": "2211",
     "lost-update": "22333211", "two-locks": "122", "executing-too-late": "122111",
     "finish-too-early": "11122", "cancel-before-store": "11222111", "last-one-done": "2233332211",
     "finish-twice": "2233332211", "completion-too-late": "1112344", "resumed-twice": "1223333122",
     "reply-and-timeout": "1222111", "one-download": "2211", "stale-row": "11111123324511",
-    "actor-re-entered": "1122222111", "late-reply": "112222111", "late-hop": "122344",
+    "actor-re-entered": "1122222111", "late-reply": "112222111", "late-hop": "1223444",
   ]
 
   func testEveryLevelCanBeWonAndItsFixedVersionCannotBeBroken() throws {
@@ -68,11 +69,48 @@ final class SteppingTests: LongTestCase {
 
   func testTheCrashOfAnUntouchedStubCanBeWatched() throws {
     try withCourseCopy(["14"]) { course in
-      assert(
-        try course.run("step 14", input: "p"), has: "belongs to the main actor",
-        "SearchModel.swift:",
-        "SearchModel: results = [], documentCount = 0")
+      let shown = try course.run("step 14", input: "p")
+      assert(shown, has: "SearchModel: results = [], documentCount = 0")
+      if compilerChecksClosures {
+        assert(shown, has: "belongs to the main actor", "SearchModel.swift:")
+      } else {
+        assert(shown, has: "ran line 28", "changed away from the main thread")
+      }
       assert(try course.run("list"), has: "not started")
+    }
+  }
+
+  func testStepsBeginAtTheStudentsCodeHoweverLateTheCheckNoticesTheFault() throws {
+    try withCourseCopy(["06"]) { course in
+      try course.answer("06", replacing: "work? { self.finish() }", with: "work? {}; finish()")
+      assert(
+        try course.run("step 6", input: "p"), has: "ran ClosureOperation.swift:29",
+        "The closure returned without calling done")
+    }
+  }
+
+  func testALongRunAndOneWithManyThreadsCanBeStepped() throws {
+    try withCourseCopy { course in
+      for (blocks, turns) in [(600, 1), (4, 500)] {
+        try (course.root / "Long.swift").write(
+          """
+          import Foundation
+          final class Counter: @unchecked Sendable { let lock = NSLock(); var count = 0 }
+          func scenario() {
+            let (counter, group) = (Counter(), DispatchGroup())
+            for _ in 0..<\(blocks) {
+              DispatchQueue.global().async(group: group) {
+                for _ in 0..<\(turns) { counter.lock.withLock { counter.count += 1 } }
+              }
+            }
+            group.wait()
+            precondition(counter.count == 0)
+          }
+          """)
+        assert(
+          try course.run("explore Long.swift --step", input: "p", exits: 1),
+          has: "ran line 6", "too long to follow any further")
+      }
     }
   }
 

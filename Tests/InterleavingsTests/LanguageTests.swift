@@ -7,7 +7,22 @@ import XCTest
 
 /// Code is explored in the mode in which it is really compiled.
 final class LanguageTests: LongTestCase {
-  func testSwift6ChecksIsolationWhileItRuns() throws {
+  func testSwift6ChecksTheIsolationOfAConformanceWhileItRuns() throws {
+    let text = """
+      protocol Delegate: Sendable { func didLoad() }
+      @MainActor final class Model: @preconcurrency Delegate { func didLoad() {} }
+      @MainActor func scenario() {
+        let delegate: any Delegate = Model()
+        DispatchQueue.QUEUE.async { delegate.didLoad() }
+      }
+      """
+    let wrong = try explore(text.replacing("QUEUE", with: "global()"))
+    XCTAssertEqual(wrong.report.findings.map(\.id), ["trap"])
+    XCTAssertTrue(wrong.text.contains("main actor"), wrong.text)
+    XCTAssertTrue(try explore(text.replacing("QUEUE", with: "main")).isExhaustive)
+  }
+
+  func testSwift6ChecksTheIsolationOfAClosureWhereTheCompilerDoes() throws {
     let text = """
       @MainActor final class Model {
         var names = ["b", "a"]
@@ -19,9 +34,9 @@ final class LanguageTests: LongTestCase {
       @MainActor func scenario() { Model().load() }
       """
     let wrong = try explore(text.replacing("QUEUE", with: "global()"))
-    XCTAssertEqual(wrong.report.findings.map(\.id), ["trap"])
-    XCTAssertEqual(wrong.report.findings.first?.line?.number, 5)
-    XCTAssertTrue(wrong.text.contains("main actor"), wrong.text)
+    XCTAssertEqual(wrong.report.findings.map(\.id), compilerChecksClosures ? ["trap"] : [])
+    XCTAssertEqual(wrong.report.findings.first?.line?.number, compilerChecksClosures ? 5 : nil)
+    XCTAssertEqual(wrong.text.contains("main actor"), compilerChecksClosures, wrong.text)
     XCTAssertTrue(try explore(text.replacing("QUEUE", with: "main")).isExhaustive)
   }
 

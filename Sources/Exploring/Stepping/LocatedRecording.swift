@@ -18,6 +18,11 @@ struct LocatedRecording: Sendable {
 
   var frames: [Recording.Frame] { recording.frames }
 
+  /// Whether any thread comes to one of the user's lines.
+  var showsUsersCode: Bool {
+    frames.contains { frame in frame.threads.contains { $0.hasBegun && line(at: $0.site) != nil } }
+  }
+
   func line(at site: Site) -> SourceLine? { lines[site] }
 
   /// Where a thread stands in a frame. A task that is leaving an actor at an `await` is on no line:

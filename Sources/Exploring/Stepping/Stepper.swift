@@ -6,6 +6,8 @@ package struct Stepper {
   private let program: ExploredProgram
   private let entry: String
   private let schedule: Schedule
+  /// Where its recordings begin, as a `Request` says it.
+  private let restsBack: Int
   /// The recording of that schedule.
   private let given: LocatedRecording
   /// Every position so far: a recording, and the frame at which it stands.
@@ -16,7 +18,7 @@ package struct Stepper {
     self.program = program
     self.entry = entry
     self.schedule = schedule ?? Schedule()
-    given = try program.record(Request(.record(self.schedule, choices: nil), entry: entry))
+    (given, restsBack) = try program.recordFromUsersCode(self.schedule, entry: entry)
     history = [(given, given.firstChoice(from: 0))]
   }
 
@@ -36,7 +38,7 @@ package struct Stepper {
     let choices = run.choices(before: frame) + [thread.id]
     let next =
       try run.hasWholeMove(of: thread.id, from: frame)
-      ? run : program.record(Request(.record(schedule, choices: choices), entry: entry))
+      ? run : program.record(schedule, entry: entry, choices: choices, restsBack: restsBack)
     guard frame < next.frames.count else { return false }
     history.append((next, next.endOfMove(from: frame)))
     return true
@@ -71,7 +73,28 @@ package struct Stepper {
 }
 
 extension ExploredProgram {
-  fileprivate func record(_ request: Request) throws -> LocatedRecording {
+  /// A check may notice a fault long after the user's code has run, so this goes back until that
+  /// code is seen. Code that shares nothing never is.
+  fileprivate func recordFromUsersCode(_ schedule: Schedule, entry: String) throws
+    -> (run: LocatedRecording, restsBack: Int)
+  {
+    // In the usual order, a script fails just after a rest, and has nothing to show from there on.
+    let least = schedule.isUsual ? 1 : 0
+    let shortest = try record(schedule, entry: entry, choices: nil, restsBack: least)
+    var (run, restsBack) = (shortest, least)
+    while !run.showsUsersCode {
+      guard run.recording.skipsOpening, !run.recording.isCut else { return (shortest, least) }
+      // The steps grow, so that a long script doesn't cost a run for each of its rests.
+      restsBack += 1 + restsBack / 4
+      run = try record(schedule, entry: entry, choices: nil, restsBack: restsBack)
+    }
+    return (run, restsBack)
+  }
+
+  fileprivate func record(_ schedule: Schedule, entry: String, choices: [Int]?, restsBack: Int)
+    throws -> LocatedRecording
+  {
+    let request = Request(.record(schedule, choices: choices, restsBack: restsBack), entry: entry)
     let report = try runFully(request)
     guard let recording = report.recording else {
       throw CourseError("That schedule doesn't fit this program.")

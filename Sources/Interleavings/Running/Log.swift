@@ -33,8 +33,8 @@ final class Log {
   private(set) var output: String = ""
   /// Who ran after each moment at which a recording would stop.
   private(set) var smallSteps: [Int] = []
-  /// How many small steps there had been at the last two rests before the first unusual choice.
-  private(set) var openings: (latest: Int, earlier: Int) = (0, 0)
+  /// How many small steps there had been at each rest before the first unusual choice.
+  private(set) var rests: [Int] = []
 
   /// Whether the order of the steps is what a finding must explain, even the usual order.
   var showsUsualSteps: Bool = false
@@ -91,6 +91,6 @@ final class Log {
   /// Drops the steps so far, which no schedule needs to show.
   func beginAfresh(keeping numbers: [Int]) {
     if !showsUsualSteps { steps.removeAll { !numbers.contains($0.number) } }
-    openings = (smallSteps.count, openings.latest)
+    if !onlyCounts { rests.append(smallSteps.count) }
   }
 }

@@ -3,6 +3,8 @@ import Schedules
 /// Makes the choices that it is given, and takes a picture before each.
 final class Recorder: Strategy {
   private var recording = Recording()
+  /// In all its frames together.
+  private var threadCount: Int = 0
   private let values = ValueWatch()
   private let choices: [Int]
   /// How many choices lead to the first frame.
@@ -11,14 +13,14 @@ final class Recorder: Strategy {
   private var favourite: Int?
 
   /// Records `schedule`. With `choices`, it keeps only the opening of that, and then follows them.
-  static func report(on scenario: Scenario, under schedule: Schedule, choices: [Int]?) -> Report {
+  static func report(
+    on scenario: Scenario, under schedule: Schedule, choices: [Int]?, restsBack: Int
+  ) -> Report {
     // The search took fewer steps than a recording does. This run says which they come to.
     let original = Run(
       scenario, schedule: schedule, strategy: Replay(schedule.turns), detail: .steps(total: 0))
     let all = original.log.smallSteps
-    // A script that fails just after a rest has nothing to show from there on.
-    let (latest, earlier) = original.log.openings
-    let start = max(0, (schedule.isUsual ? earlier : latest) - 1)
+    let start = max(0, (original.log.rests.dropLast(restsBack).last ?? 0) - 1)
     let recorder = Recorder(
       choices: choices.map { all.prefix(start) + $0 } ?? all, start: start, then: choices?.last)
     var unheld = schedule
@@ -38,6 +40,7 @@ final class Recorder: Strategy {
       if let next = recording.frames.dropFirst(count).first { recording.objects = next.objects }
       recording.frames = Array(recording.frames.prefix(count))
     }
+    recording.skipsOpening = start > 0
     recording.events = run.log.events
     recording.notes = run.log.notes
     recording.output = run.log.output
@@ -63,11 +66,14 @@ final class Recorder: Strategy {
 
   private func takePicture(chosen: Int, options: [Candidate], of run: Run) {
     guard run.scheduler.trace.steps >= start else { return }
-    recording.isCut = recording.frames.count >= RunLimits().frames
+    let limits = RunLimits()
+    recording.isCut =
+      recording.frames.count >= limits.frames || threadCount >= limits.threadsInFrames
     guard !recording.isCut else { return }
     let threads = run.scheduler.live.compactMap { thread in
       Self.picture(of: thread, canRun: options.contains { $0.index == thread.index })
     }
+    threadCount += threads.count
     let log = run.log
     let counts = Recording.Counts(
       events: log.events.count, notes: log.notes.count, outputBytes: log.output.utf8.count)
