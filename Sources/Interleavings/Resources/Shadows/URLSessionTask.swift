@@ -46,6 +46,11 @@ public class URLSessionTask: ComparedByIdentity, @unchecked Sendable {
 
   fileprivate struct Progress {
     var state: State = .suspended
+    /// Each needs a `resume()`. A task is made with one.
+    var suspensions: Int = 1
+    var hasBegun: Bool = false
+    /// How the request ended while the task was suspended.
+    var heldEnd: (body: Data?, error: URLError?)?
     var response: URLResponse?
     var error: (any Error)?
     var onCancel: (() -> Void)?
@@ -78,11 +83,15 @@ public class URLSessionTask: ComparedByIdentity, @unchecked Sendable {
     else {
       StandIn.unsupported("URLSession, and the explorer has no network")
     }
-    let isFirst = progress.withLock { progress in
-      defer { if progress.state == .suspended { progress.state = .running } }
-      return progress.state == .suspended
+    let before: Progress? = progress.withLock { progress in
+      guard progress.state == .suspended else { return nil }
+      progress.suspensions -= 1
+      guard progress.suspensions == 0 else { return nil }
+      defer { (progress.state, progress.hasBegun, progress.heldEnd) = (.running, true, nil) }
+      return progress
     }
-    guard isFirst else { return }
+    if let end = before?.heldEnd { complete(end.body, end.error) }
+    guard before?.hasBegun == false else { return }
     for type in session.configuration.protocolClasses ?? [] {
       guard (type as? URLProtocol.Type)?.canInit(with: request) == true else { continue }
       StandIn.unsupported("a URLProtocol")
@@ -98,6 +107,14 @@ public class URLSessionTask: ComparedByIdentity, @unchecked Sendable {
     StandIn.startThread("network") { serve(ExploredConnection(to: url, by: self)) }
   }
 
+  public func suspend() {
+    progress.withLock { progress in
+      guard progress.state != .completed else { return }
+      progress.state = .suspended
+      progress.suspensions += 1
+    }
+  }
+
   public func cancel() { complete(nil, URLError(.cancelled)) }
 
   fileprivate func whenCancelled(_ handler: @escaping () -> Void) {
@@ -110,14 +127,16 @@ public class URLSessionTask: ComparedByIdentity, @unchecked Sendable {
 
   /// Only the first call counts.
   fileprivate func complete(_ body: Data?, _ error: URLError?) {
-    let before: Progress = progress.withLock { progress in
-      let before = progress
-      if before.state != .completed {
-        progress = Progress(state: .completed, response: before.response, error: error)
+    let before: Progress? = progress.withLock { progress in
+      guard progress.state != .completed else { return nil }
+      if progress.state == .suspended, error?.code != .cancelled {
+        progress.heldEnd = progress.heldEnd ?? (body, error)
+        return nil
       }
-      return before
+      defer { progress = Progress(state: .completed, response: progress.response, error: error) }
+      return progress
     }
-    guard before.state != .completed else { return }
+    guard let before else { return }
     let response = before.response
     Run.current.mark(.result, in: "a request")
     if error?.code == .cancelled { before.onCancel?() }
