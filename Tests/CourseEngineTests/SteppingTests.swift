@@ -52,6 +52,7 @@ final class SteppingTests: LongTestCase {
     try withCourseCopy { course in
       try course.answer("04")
       assert(try course.run("step 4"), has: "nothing to step through")
+      assert(try course.run("check 4 --html runs.html"), has: "runs.html has no steps")
       try course.answer(
         "04", replacing: "self.lock.withLock { self.stored = sum }",
         with:
@@ -62,7 +63,7 @@ final class SteppingTests: LongTestCase {
       XCTAssertFalse(verdict.matches(#"2J46 > got \S+2J46"#), "It is from one run, and shown once.")
       assert(try course.run("check 4 --json", exits: 1), has: #""output" : "got"#)
       assert(
-        try course.run("step 4", input: "p"), has: "The result is stored before it finishes",
+        try course.run("step 4", input: "nnnp"), has: "The result is stored before it finishes",
         "self.stored = sum", "▶", "it was still nil")
     }
   }
@@ -86,6 +87,28 @@ final class SteppingTests: LongTestCase {
       assert(
         try course.run("step 6", input: "p"), has: "ran ClosureOperation.swift:29",
         "The closure returned without calling done")
+    }
+  }
+
+  func testALongCheckSaysThatItBeginsLateAndCanBeFollowedFurtherBack() throws {
+    try withCourseCopy(["15"]) { course in
+      try course.answer("15", replacing: "$0.priority < priority", with: "$0.priority > priority")
+      let late = try course.run("step 15", input: "p")
+      assert(late, has: "fails in the usual order", "steps are left out", "u earlier steps")
+      XCTAssertFalse(late.contains("ran line 42"))
+      let back = String(repeating: "u", count: 30)
+      let early = try course.run("step 15", input: back + String(repeating: "n", count: 20))
+      assert(early, has: "ran line 42")
+      assert(try course.run("step 15", input: back + "p"), has: "✗", "but was")
+    }
+  }
+
+  func testTheLineThatRanLastStaysInViewAtTheEnd() throws {
+    try withCourseCopy(["09"]) { course in
+      try course.answer("09", replacing: "runners == 0", with: "runners == 1")
+      let shown = try course.run("step 9", input: "p")
+      assert(shown, has: "✗")
+      XCTAssertFalse(shown.contains("No thread is in your code"), shown)
     }
   }
 

@@ -85,7 +85,8 @@ private func expectToCatch(_ flaws: Flaw..., withEachReply others: Flaw...) thro
   let missed = flaws.compactMap(missAtSomePace) + others.compactMap(missForSomeReply)
   let count = flaws.count + others.count
   let share = count == 1 ? "this one" : "\(missed.count) of the \(count) that it was given here"
-  let list = missed.prefix(3).map { "- A class that \($0)." } + (missed.count > 3 ? ["- …"] : [])
+  let rest = missed.count > 3 ? ["- And \(missed.count - 3) more."] : []
+  let list = missed.prefix(3).map { "- A class that \($0)." } + rest
   try expect(
     missed.isEmpty,
     "Your check should throw for each broken class, but it accepts \(share):\n"

@@ -14,13 +14,15 @@ package struct RunPage {
       Markup(stringLiteral: try TextFile(root / Self.resources / name).text)
     }
     let sections = try runs.map(Self.section)
+    let noRuns: Markup =
+      "<p>There is no failing run to show. That is no verdict: read what the command printed.</p>"
     let page: Markup = """
       <!doctype html>
       <html lang="en"><head><meta charset="utf-8">
       <meta name="viewport" content="width=device-width, initial-scale=1">
       <title>\(title)</title><style>\(try resource("Page.css"))\(try resource("Player.css"))</style></head>
       <body><h1>\(title)</h1>
-      \(lines: sections.isEmpty ? ["<p>The explorer found no failing run.</p>"] : sections)
+      \(lines: sections.isEmpty ? [noRuns] : sections)
       <script>\(try resource("Player.js"))</script></body></html>
 
       """

@@ -11,7 +11,7 @@ package struct Game {
     /// With the moves before the last, if there were several.
     case done(earlierMoves: [String])
     case threadCannotRun(key: Int)
-    case noFailingOrder
+    case noFailingOrder, noEarlierSteps
   }
 
   package private(set) var stepper: Stepper
@@ -33,6 +33,9 @@ package struct Game {
     switch command {
     case .run(let key):
       guard try stepper.run(key: key) else { return .threadCannotRun(key: key) }
+    case .undo where stepper.hasEarlierSteps:
+      guard let earlier = try stepper.earlier() else { return .noEarlierSteps }
+      stepper = earlier
     case .undo:
       stepper.undo()
     case .restart:

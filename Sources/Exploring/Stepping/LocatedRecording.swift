@@ -18,9 +18,29 @@ struct LocatedRecording: Sendable {
 
   var frames: [Recording.Frame] { recording.frames }
 
-  /// Whether any thread comes to one of the user's lines.
-  var showsUsersCode: Bool {
-    frames.contains { frame in frame.threads.contains { $0.hasBegun && line(at: $0.site) != nil } }
+  var isCut: Bool { recording.isCut }
+  var skipsOpening: Bool { recording.skipsOpening }
+
+  /// How often a thread goes on from one of the user's lines.
+  var usersStepCount: Int { frames.indices.count { lineRun(at: $0) != nil } }
+  var showsUsersCode: Bool { usersStepCount > 0 }
+
+  /// How many moves it takes to follow it to its end.
+  var moveCount: Int {
+    let starts = sequence(first: firstChoice(from: 0), next: endOfMove)
+    return starts.prefix { $0 < frames.count }.count
+  }
+
+  /// The user's line that ran last before a frame, or else the one that will run first.
+  func lineRun(near index: Int) -> SourceLine? {
+    let last = frames.indices.prefix(index).last { lineRun(at: $0) != nil }
+    let nearest = last ?? frames.indices.first { lineRun(at: $0) != nil }
+    return nearest.flatMap(lineRun(at:))
+  }
+
+  private func lineRun(at index: Int) -> SourceLine? {
+    guard let mover = frames[index][frames[index].chosen], mover.hasBegun else { return nil }
+    return line(at: mover.site)
   }
 
   func line(at site: Site) -> SourceLine? { lines[site] }

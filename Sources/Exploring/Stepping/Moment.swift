@@ -39,6 +39,8 @@ package struct Moment {
   package let values: [Values]
   /// What the move that led here did.
   package private(set) var lastMove: String?
+  /// What to keep in view while no thread is in the user's code.
+  package let nearestLine: SourceLine?
   package let output: String
   package private(set) var ending: Ending?
 
@@ -47,13 +49,18 @@ package struct Moment {
     let counts = frame?.counts ?? run.recording.counts
     operations = run.operationStates(after: counts.events)
     output = String(decoding: run.recording.output.utf8.prefix(counts.outputBytes), as: UTF8.self)
-    lastMove = previous.flatMap { run.move(from: $0, until: counts) }
+    if let previous {
+      lastMove = run.move(from: previous, until: counts)
+    } else if run.skipsOpening {
+      lastMove = "The check has already begun. Its earlier steps are left out."
+    }
+    nearestLine = run.lineRun(near: index)
     let before = previous.map { run.frames[$0].objects } ?? []
     values = (frame?.objects ?? run.recording.objects).map { object in
       Values(object, before: before.first { $0.id == object.id })
     }
     guard let frame else {
-      ending = run.recording.isCut ? .tooLong : run.finding.map(Ending.failed) ?? .passed
+      ending = run.isCut ? .tooLong : run.finding.map(Ending.failed) ?? .passed
       return
     }
     let keys = run.keys(at: index)

@@ -3,27 +3,27 @@ import Schedules
 
 /// Lets somebody be the scheduler. Each move runs the program again from its beginning.
 package struct Stepper {
-  private let program: ExploredProgram
-  private let entry: String
-  private let schedule: Schedule
-  /// Where its recordings begin, as a `Request` says it.
-  private let restsBack: Int
-  /// The recording of that schedule.
-  private let given: LocatedRecording
+  private let source: RecordedSchedule
+  private var given: LocatedRecording { source.recording }
   /// Every position so far: a recording, and the frame at which it stands.
   private var history: [(run: LocatedRecording, frame: Int)]
 
   /// - Parameter schedule: A finding's. Nil for the usual one.
   package init(_ program: ExploredProgram, entry: String = "", schedule: Schedule?) throws {
-    self.program = program
-    self.entry = entry
-    self.schedule = schedule ?? Schedule()
-    (given, restsBack) = try program.recordFromUsersCode(self.schedule, entry: entry)
-    history = [(given, given.firstChoice(from: 0))]
+    self.init(try RecordedSchedule(schedule ?? Schedule(), of: program, entry: entry))
   }
 
-  package var files: [SourceFile] { program.files }
+  private init(_ source: RecordedSchedule) {
+    self.source = source
+    history = [(source.recording, source.recording.firstChoice(from: 0))]
+  }
+
+  package var files: [SourceFile] { source.program.files }
   package var hasFailingSchedule: Bool { given.finding != nil }
+  /// Whether there is no order to find, because the usual one fails.
+  package var failsInUsualOrder: Bool { hasFailingSchedule && source.schedule.isUsual }
+  /// Whether it stands at its first moment, and the run began before that.
+  package var hasEarlierSteps: Bool { history.count == 1 && given.skipsOpening }
   private var position: (run: LocatedRecording, frame: Int) { history[history.count - 1] }
 
   package var moment: Moment {
@@ -38,7 +38,7 @@ package struct Stepper {
     let choices = run.choices(before: frame) + [thread.id]
     let next =
       try run.hasWholeMove(of: thread.id, from: frame)
-      ? run : program.record(schedule, entry: entry, choices: choices, restsBack: restsBack)
+      ? run : source.record(choices: choices)
     guard frame < next.frames.count else { return false }
     history.append((next, next.endOfMove(from: frame)))
     return true
@@ -57,6 +57,9 @@ package struct Stepper {
   package mutating func undo() { if history.count > 1 { history.removeLast() } }
   package mutating func restart() { history.removeLast(history.count - 1) }
 
+  /// The same schedule from an earlier moment, if more of it can be shown.
+  package func earlier() throws -> Stepper? { try source.earlier().map(Stepper.init) }
+
   /// Every moment of the given schedule, with the id of the thread that goes on from it.
   package var wholeSchedule: [(moment: Moment, mover: Int?)] {
     var copy = self
@@ -70,37 +73,6 @@ package struct Stepper {
 
   /// What goes wrong in the given schedule.
   var finding: LocatedFinding? { given.finding }
-}
-
-extension ExploredProgram {
-  /// A check may notice a fault long after the user's code has run, so this goes back until that
-  /// code is seen. Code that shares nothing never is.
-  fileprivate func recordFromUsersCode(_ schedule: Schedule, entry: String) throws
-    -> (run: LocatedRecording, restsBack: Int)
-  {
-    // In the usual order, a script fails just after a rest, and has nothing to show from there on.
-    let least = schedule.isUsual ? 1 : 0
-    let shortest = try record(schedule, entry: entry, choices: nil, restsBack: least)
-    var (run, restsBack) = (shortest, least)
-    while !run.showsUsersCode {
-      guard run.recording.skipsOpening, !run.recording.isCut else { return (shortest, least) }
-      // The steps grow, so that a long script doesn't cost a run for each of its rests.
-      restsBack += 1 + restsBack / 4
-      run = try record(schedule, entry: entry, choices: nil, restsBack: restsBack)
-    }
-    return (run, restsBack)
-  }
-
-  fileprivate func record(_ schedule: Schedule, entry: String, choices: [Int]?, restsBack: Int)
-    throws -> LocatedRecording
-  {
-    let request = Request(.record(schedule, choices: choices, restsBack: restsBack), entry: entry)
-    let report = try runFully(request)
-    guard let recording = report.recording else {
-      throw CourseError("That schedule doesn't fit this program.")
-    }
-    return LocatedRecording(recording, map: report.map)
-  }
 }
 
 extension SourceFile {

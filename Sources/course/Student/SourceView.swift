@@ -21,6 +21,11 @@ struct SourceView {
     self.files = files
     var places = moment.threads.compactMap(\.line)
     if case .failed(let finding) = moment.ending, let line = finding.line { places.append(line) }
+    if !moment.threads.contains(where: { $0.hasBegun && $0.line != nil }),
+      let line = moment.nearestLine
+    {
+      places.append(line)
+    }
     for (index, file) in files.enumerated() {
       let numbers = places.filter { $0.file == index }.map(\.number)
       guard files.count == 1 || !numbers.isEmpty else { continue }

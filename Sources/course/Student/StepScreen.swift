@@ -19,6 +19,7 @@ struct StepScreen {
       switch try game.perform(command) {
       case .done(let moves): remarks = moves
       case .threadCannotRun(let key): remarks = ["Thread \(key) can't run now."]
+      case .noEarlierSteps: remarks = ["No earlier step of your code can be shown."]
       case .noFailingOrder: remarks = ["The explorer knows no order that fails."]
       }
     }
@@ -42,8 +43,9 @@ struct StepScreen {
   private func draw(_ game: Game, after moves: [String], showsKeys: Bool) {
     let moment = game.stepper.moment
     let help = game.stepper.hasFailingSchedule ? "  p play the failing order  n its next move" : ""
+    let undo = game.stepper.hasEarlierSteps ? "earlier steps" : "undo"
     let keys = paragraph(
-      "1-9 run a thread  u undo  r restart  q leave\n\(help.trimmed)".trimmed, .faint)
+      "1-9 run a thread  u \(undo)  r restart  q leave\n\(help.trimmed)".trimmed, .faint)
     let head = paragraph(heading, .bold)
     // Below the code, where a small window keeps it in view.
     let aim = [""] + (moment.ending == nil ? paragraph(goal) : [])

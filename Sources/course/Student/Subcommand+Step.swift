@@ -49,9 +49,12 @@ extension Workspace {
         return Console.say("Your answer fails only on real threads, which can't be stepped.")
       }
       var game = Game(try open())
+      let goal =
+        game.stepper.failsInUsualOrder
+        ? "This check fails in the usual order. Press n to follow it."
+        : "Choose who runs next, and find the order that fails."
       let screen = StepScreen(
-        heading: "Exercise \(exercise.id): \(check.title)",
-        goal: "Choose who runs next, and find the order that fails.", keyboard: keyboard)
+        heading: "Exercise \(exercise.id): \(check.title)", goal: goal, keyboard: keyboard)
       try screen.play(&game)
     }
   }
@@ -65,6 +68,10 @@ extension Workspace {
       }
     }
     try file.write(RunPage(title: "Failing checks", runs: runs, courseAt: course.root).html)
+    Console.progress(
+      runs.isEmpty
+        ? "No check has failed under the explorer, so \(file.path) has no steps."
+        : "The failing runs are in \(file.path).")
   }
 
   func showLevels() throws {

@@ -59,10 +59,7 @@ extension Subcommand {
       VerdictScreen(verdict: verdict, exercise: exercise, extent: extent).show()
       return verdict
     }
-    if let page {
-      try workspace.writePage(of: exercises, to: page)
-      Console.progress("The failing runs are in \(page.path).")
-    }
+    if let page { try workspace.writePage(of: exercises, to: page) }
     if arguments.has("--json") {
       try Console.json(JSONVerdicts(exercises: verdicts.map(\.withoutExplanations)))
     }

@@ -157,9 +157,10 @@ struct VerdictScreen {
       return Console.say("\n\(points)\(folded)\(warned)", .bold)
     }
     Console.say("\(points)\(warned)\(exercise.wayToHint)", .bold)
-    var ways = verdict.explored == true ? ["One line at a time: course step \(exercise.id)."] : []
+    var ways =
+      verdict.explored == true ? ["One line at a time: swift run course step \(exercise.id)."] : []
     if extent == .list, others > 0 || !warned.isEmpty {
-      ways.append("All of it: course check \(exercise.id) --all")
+      ways.append("To see everything, add --all.")
     }
     if !ways.isEmpty { Console.say(ways.joined(separator: " "), .faint) }
   }
