@@ -137,6 +137,24 @@ final class SteppingTests: LongTestCase {
     }
   }
 
+  func testARaceEarlyInALongRunIsReached() throws {
+    try withCourseCopy { course in
+      try (course.root / "Early.swift").write(
+        """
+        import Foundation
+        final class Counter: @unchecked Sendable { var count = 0 }
+        func scenario() {
+          let counter = Counter()
+          DispatchQueue.concurrentPerform(iterations: 2) { _ in counter.count += 1 }
+          for _ in 0..<2_000 { counter.count += 1 }
+        }
+        """)
+      let shown = try course.run("explore Early.swift --step", input: "p", exits: 1)
+      assert(shown, has: "✗")
+      XCTAssertFalse(shown.contains("too long to follow"), shown)
+    }
+  }
+
   func testValuesOfEveryShapeAreShownWithoutRunningTheUsersCode() throws {
     try withCourseCopy { course in
       try (course.root / "Shop.swift").write(

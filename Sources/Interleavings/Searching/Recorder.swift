@@ -37,7 +37,11 @@ final class Recorder: Strategy {
     if let seen = run.faults.seen.first(where: { $0.fault == wanted }) ?? run.faults.seen.first {
       recording.finding = seen.finding(in: run, replay: schedule)
       let count = max(0, seen.transitions - start)
-      if let next = recording.frames.dropFirst(count).first { recording.objects = next.objects }
+      if let next = recording.frames.dropFirst(count).first {
+        recording.objects = next.objects
+        // What was cut comes after the fault.
+        recording.isCut = false
+      }
       recording.frames = Array(recording.frames.prefix(count))
     }
     recording.skipsOpening = start > 0
