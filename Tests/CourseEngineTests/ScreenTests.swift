@@ -11,7 +11,7 @@ final class ScreenTests: LongTestCase {
     try withCourseCopy(["04"]) { course in
       try course.answer("04", replacing: "self.finish()", with: #"print("here")"#)
       let first = try course.run("check 4", exits: 1)
-      assert(first, has: "of 7 checks", "Fix this first: The queue waits", "check 04 --all")
+      assert(first, has: "of 7 checks", "Fix this first: The queue waits", "add --all")
       XCTAssertEqual(first.captures(#"Read Lessons/Lesson04/README.md:\d+, ""#).count, 1, first)
       XCTAssertEqual(first.captures("Your code printed").count, 1, first)
       let all = try course.run("check 4 --all", exits: 1)

@@ -71,11 +71,10 @@ final class SteppingTests: LongTestCase {
   func testTheCrashOfAnUntouchedStubCanBeWatched() throws {
     try withCourseCopy(["14"]) { course in
       let shown = try course.run("step 14", input: "p")
-      assert(shown, has: "SearchModel: results = [], documentCount = 0")
       if compilerChecksClosures {
-        assert(shown, has: "belongs to the main actor", "SearchModel.swift:")
+        assert(shown, has: "belongs to the main actor", "SearchModel.swift:", "results = [], doc")
       } else {
-        assert(shown, has: "ran line 28", "changed away from the main thread")
+        assert(shown, has: "ran line 28", "changed away from the main", #"results = ["cat 1"]"#)
       }
       assert(try course.run("list"), has: "not started")
     }
