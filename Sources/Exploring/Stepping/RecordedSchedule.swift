@@ -19,14 +19,14 @@ struct RecordedSchedule {
   /// A fault of order lies after the last rest before the schedule's first unusual choice. A fault
   /// in the usual order may lie anywhere, and the check may notice it much later.
   init(_ schedule: Schedule, of program: ExploredProgram, entry: String) throws {
-    if schedule.isUsual {
+    let shortest = try Self(schedule, of: program, entry: entry, restsBack: 0)
+    if schedule.isUsual, shortest.recording.skipsOpening {
       let whole = try Self(schedule, of: program, entry: entry, restsBack: .max)
       if !whole.recording.isCut, whole.recording.moveCount <= Self.fewMoves {
         self = whole
         return
       }
     }
-    let shortest = try Self(schedule, of: program, entry: entry, restsBack: 0)
     self = try shortest.recording.showsUsersCode ? shortest : shortest.earlier() ?? shortest
   }
 
