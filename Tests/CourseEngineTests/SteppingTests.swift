@@ -72,7 +72,8 @@ final class SteppingTests: LongTestCase {
     try withCourseCopy(["14"]) { course in
       let shown = try course.run("step 14", input: "p")
       if compilerChecksClosures {
-        assert(shown, has: "belongs to the main actor", "SearchModel.swift:", "results = [], doc")
+        assert(shown, has: "belongs to the main actor", "SearchModel.swift:")
+        assert(shown, has: "SearchModel: results = [], documentCount = 0")
       } else {
         assert(shown, has: "ran line 28", "changed away from the main", #"results = ["cat 1"]"#)
       }

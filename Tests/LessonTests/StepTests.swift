@@ -62,6 +62,9 @@ final class StepTests: LongTestCase {
       XCTAssertTrue(run.succeeded, run.output)
       let sceneCount = run.output.captures(#"(?m)^\d+\. "#).count
       let playedCount = sceneCount - run.output.captures("because it needs Swift 6.2").count
+      #if compiler(>=6.2)
+        XCTAssertEqual(playedCount, sceneCount, run.output)
+      #endif
       XCTAssertEqual(run.output.captures("You chose A").count, playedCount + 2, run.output)
       XCTAssertEqual(run.output.captures("Return alone skips").count, playedCount + 2, run.output)
       missCount += run.output.captures("Not correct").count
